@@ -1,0 +1,3 @@
+//! The `folkgraph` command.
+
+fn main() {}

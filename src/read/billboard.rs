@@ -1,0 +1,1 @@
+//! McGill Billboard charts.

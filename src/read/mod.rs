@@ -1,0 +1,6 @@
+//! Files to musical values and catalogue rows.
+
+pub mod audio;
+pub mod billboard;
+pub mod catalogue;
+pub mod contour;

@@ -1,0 +1,1 @@
+//! Melodies as files.
