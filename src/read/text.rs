@@ -1,0 +1,35 @@
+//! Files as bytes and as text.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+use super::Error;
+
+/// The bytes of a file, which must hold at most `megabytes`.
+pub fn bytes(path: &Path, megabytes: u64) -> Result<Vec<u8>, Error> {
+    let read = || {
+        let (file, limit) = (File::open(path)?, megabytes << 20);
+        let mut bytes = Vec::new();
+        let stated = file.metadata()?.len();
+        if stated <= limit {
+            bytes.reserve(stated as usize + 1);
+            file.take(limit + 1).read_to_end(&mut bytes)?;
+        }
+        if stated.max(bytes.len() as u64) > limit {
+            return Err(Error::over_limit(format!("a file of this kind may hold {megabytes} MB")));
+        }
+        Ok(bytes)
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
+/// Text whose format does not declare an encoding, decoded as a web browser would.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
