@@ -1,0 +1,177 @@
+//! Music as written, which every reader produces, and the one way from there to a melody as played.
+//!
+//! A reader fills a [`Score`] and calls [`Score::into_tune`]. That [chooses](choose) a part,
+//! [unfolds](unfold) its repeats and [plays](play) the bars in that order.
+
+mod choose;
+mod marks;
+pub mod notation;
+mod play;
+mod unfold;
+
+use std::ops::Range;
+
+pub use marks::{Jump, Marks};
+
+use super::lyrics::Verses;
+use super::{Error, Options, Tune, limits};
+use crate::music::{ChordSymbol, Key, Metre, Pitch, Quarters};
+
+/// One note head.
+#[derive(Debug, Clone, Copy)]
+pub struct Head {
+    /// The time from its bar line.
+    pub onset: Quarters,
+    pub duration: Quarters,
+    pub pitch: Pitch,
+    /// The voice within the part, counted from one.
+    pub voice: u16,
+    /// A tie leads on from it.
+    pub tied: bool,
+    /// The source says that a tie leads to it, which may then come from another voice.
+    pub ends_tie: bool,
+    /// It bears no accidental of its own, so a tie may bring one over the bar line.
+    pub unmarked: bool,
+    pub ends_phrase: bool,
+}
+
+impl Head {
+    pub fn new(onset: Quarters, duration: Quarters, pitch: Pitch, voice: u16) -> Self {
+        let (tied, ends_tie, unmarked, ends_phrase) = Default::default();
+        Self { onset, duration, pitch, voice, tied, ends_tie, unmarked, ends_phrase }
+    }
+}
+
+/// A bar as written, or the part of one up to a repeat sign.
+#[derive(Debug, Clone, Default)]
+pub struct Measure {
+    pub length: Quarters,
+    pub metre: Option<Metre>,
+    pub key: Option<Key>,
+    pub marks: Marks,
+    /// Its stretch of [`Part::heads`].
+    pub heads: Range<usize>,
+    /// Chord symbols, timed from the bar line.
+    pub chords: Vec<ChordSymbol>,
+}
+
+/// An instrument, staff, track or spine.
+#[derive(Debug, Default)]
+pub struct Part {
+    /// The number by which a user asks for it.
+    pub number: usize,
+    /// The names by which a user asks for it, the most telling first.
+    pub names: Vec<String>,
+    pub percussion: bool,
+    pub heads: Vec<Head>,
+    pub measures: Vec<Measure>,
+    pub verses: Verses,
+    /// Stretches of `measures` in playing order, where the source lists them.
+    pub sections: Vec<Range<usize>>,
+}
+
+impl Part {
+    /// Adds a note to the bar that is being read. One without length is never heard, and is left out.
+    pub fn push(&mut self, head: Head) -> Result<(), Error> {
+        if head.duration > Quarters::ZERO {
+            self.heads.push(head);
+        }
+        limits::check(self.heads.len(), limits::NOTES, "notes in a part")
+    }
+
+    /// Where in `heads` the bar that is being read begins.
+    pub fn open_from(&self) -> usize {
+        self.measures.last().map_or(0, |last| last.heads.end)
+    }
+
+    /// Ends the bar that is being read, giving it the notes pushed since the last one.
+    pub fn close(&mut self, measure: Measure) -> Result<(), Error> {
+        self.measures.push(Measure { heads: self.open_from()..self.heads.len(), ..measure });
+        limits::check(self.measures.len(), limits::BARS, "bars in a part")
+    }
+
+    /// Marks the end of a phrase on the latest note or chord.
+    pub fn end_phrase(&mut self) {
+        if let Some(last) = self.heads.last().copied() {
+            let together = |head: &&mut Head| head.onset == last.onset && head.voice == last.voice;
+            let open = self.open_from().min(self.heads.len() - 1);
+            let chord = self.heads[open..].iter_mut().rev().take(notation::CHORD_NOTES).take_while(together);
+            chord.for_each(|head| head.ends_phrase = true);
+        }
+    }
+}
+
+/// One piece as written.
+#[derive(Debug, Default)]
+pub struct Score {
+    /// What the format calls a part, such as "track".
+    pub noun: &'static str,
+    pub title: Option<String>,
+    pub headers: Vec<(String, String)>,
+    /// Words that stand apart from the notes.
+    pub stanzas: Vec<String>,
+    pub parts: Vec<Part>,
+    /// Whether "major" is a statement here. In most formats it is what gets written when nobody chooses.
+    pub major_is_stated: bool,
+    pub warnings: Vec<String>,
+}
+
+impl Score {
+    /// Keeps a header field, unless it is blank.
+    pub fn header(&mut self, name: &str, value: &str) {
+        if !value.trim().is_empty() {
+            self.headers.push((name.to_owned(), value.trim().to_owned()));
+        }
+    }
+
+    /// Takes `text` as the title, unless it is blank or there is one.
+    pub fn offer_title(&mut self, text: &str) {
+        if self.title.is_none() && !text.trim().is_empty() {
+            self.title = Some(text.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+    }
+
+    /// Notes a doubt once. The first few say enough about a damaged file.
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        let warning = warning.into();
+        if self.warnings.len() < 10 && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// The melody as played, with what is known about it.
+    pub fn into_tune(mut self, options: &Options) -> Result<Tune, Error> {
+        let choice = choose::choose(&self.parts, self.noun, options.voice.as_deref())?;
+        let mut part = self.parts.remove(choice.part);
+        self.parts.iter_mut().for_each(|other| borrow_from(other, &mut part));
+        let order = unfold::playing_order(&part)?;
+        let (melody, chords) = play::play(&part, choice.voice, &order, self.major_is_stated)?;
+        Ok(Tune {
+            number: None,
+            title: self.title,
+            lyrics: part.verses.with_stanzas(&self.stanzas),
+            melody,
+            voice: choice.reason,
+            headers: self.headers,
+            chords,
+            warnings: self.warnings,
+        })
+    }
+}
+
+/// Words, chord symbols and directions such as "D.C." are often written over one part for all.
+fn borrow_from(other: &mut Part, part: &mut Part) {
+    if part.verses.is_empty() {
+        part.verses = std::mem::take(&mut other.verses);
+    }
+    let aligned = other.measures.len() == part.measures.len()
+        && other.measures.iter().zip(&part.measures).all(|(theirs, ours)| theirs.length == ours.length);
+    if aligned {
+        for (theirs, ours) in other.measures.iter_mut().zip(&mut part.measures) {
+            ours.marks.merge(theirs.marks);
+            if ours.chords.is_empty() {
+                ours.chords = std::mem::take(&mut theirs.chords);
+            }
+        }
+    }
+}
