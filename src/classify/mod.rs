@@ -1,1 +1,3 @@
 //! Classification.
+
+pub(crate) mod words;

@@ -1,0 +1,190 @@
+//! Songs that belong together: near-duplicates, tune families, and groups of variants.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::{Index, Neighbour, Sketch};
+use crate::classify::words::fold;
+use crate::music::Melody;
+
+/// The score from which two melodies are the same but for a note or two in twenty.
+pub const NEAR_DUPLICATE: f32 = 0.9;
+
+/// The score from which one link is enough to put two songs in a group.
+const VARIANT: f32 = 0.5;
+
+/// The score from which a link counts towards a family. Chosen on thirteen Meertens families.
+const RELATED: f32 = 0.4;
+
+/// A title that more songs share, such as "Reel" or "Untitled", names no tune. Nor do looser links than
+/// duplication grow a group beyond this size, since a chain of them can run through a whole archive.
+const LARGEST_GROUP: usize = 60;
+
+/// Songs whose melodies seem to be variants of one tune.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Family {
+    /// Each song with its best score against another member, the most central first.
+    pub members: Vec<Neighbour>,
+}
+
+/// The pairs of all but identical melodies among [`Index::neighbours`], each once, closest first.
+pub fn near_duplicates(neighbours: &[Vec<Neighbour>]) -> Vec<(usize, Neighbour)> {
+    links(neighbours, NEAR_DUPLICATE)
+}
+
+/// The families of two songs or more among [`Index::neighbours`], largest first.
+///
+/// Each song joins the family to which its links weigh most, until none moves (Biemann's Chinese whispers,
+/// in a fixed order). Unlike connected components, one chance likeness does not join two families.
+pub fn families(neighbours: &[Vec<Neighbour>]) -> Vec<Family> {
+    let mut linked = vec![Vec::new(); neighbours.len()];
+    for (song, other) in links(neighbours, RELATED) {
+        linked[song].push(other);
+        linked[other.song].push(Neighbour { song, ..other });
+    }
+    let mut family_of: Vec<_> = (0..linked.len()).collect();
+    for _ in 0..20 {
+        let before = family_of.clone();
+        for (song, others) in linked.iter().enumerate() {
+            let mut weights = BTreeMap::<usize, f32>::new();
+            others.iter().for_each(|other| *weights.entry(family_of[other.song]).or_default() += other.score);
+            let heaviest = weights.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+            family_of[song] = heaviest.map_or(song, |(family, _)| family);
+        }
+        if family_of == before {
+            break;
+        }
+    }
+
+    let mut members = BTreeMap::<usize, Vec<(f32, Neighbour)>>::new();
+    for (song, others) in linked.iter().enumerate() {
+        let kin = others.iter().filter(|other| family_of[other.song] == family_of[song]).map(|kin| kin.score);
+        if let Some(score) = kin.clone().reduce(f32::max) {
+            members.entry(family_of[song]).or_default().push((kin.sum(), Neighbour { song, score }));
+        }
+    }
+    let family = |mut members: Vec<(f32, Neighbour)>| {
+        members.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Family { members: members.into_iter().map(|(_, member)| member).collect() }
+    };
+    let mut families: Vec<_> = members.into_values().map(family).collect();
+    families.sort_by_key(|family| std::cmp::Reverse(family.members.len()));
+    families
+}
+
+/// For each song, given as its melody and its title, a number that it shares with its variants: the songs
+/// of the same title, and those of a closely related melody. The numbers count up from zero.
+pub fn variant_groups(songs: &[(Option<&Melody>, &str)]) -> Vec<usize> {
+    let mut groups = Groups { parent: (0..songs.len()).collect(), size: vec![1; songs.len()] };
+    let mut titled = BTreeMap::<String, Vec<usize>>::new();
+    for (song, (_, title)) in songs.iter().enumerate() {
+        titled.entry(fold(title)).or_default().push(song);
+    }
+    for (_, same) in titled.iter().filter(|(title, same)| !title.is_empty() && same.len() <= LARGEST_GROUP) {
+        same.iter().for_each(|&song| groups.join(same[0], song, usize::MAX));
+    }
+
+    let sketch =
+        |(song, (melody, _)): (usize, &(Option<&Melody>, &str))| Some((song, Sketch::of((*melody)?)));
+    let (owners, sketches): (Vec<_>, Vec<_>) = songs.par_iter().enumerate().filter_map(sketch).unzip();
+    let neighbours = Index::open(&Index::build(&sketches)).map(|index| index.neighbours(10));
+    for (song, other) in links(&neighbours.unwrap_or_default(), VARIANT) {
+        let limit = if other.score >= NEAR_DUPLICATE { usize::MAX } else { LARGEST_GROUP };
+        groups.join(owners[song], owners[other.song], limit);
+    }
+
+    let mut numbers = BTreeMap::new();
+    let number = |song| {
+        let next = numbers.len();
+        *numbers.entry(groups.root(song)).or_insert(next)
+    };
+    (0..songs.len()).map(number).collect()
+}
+
+/// Each pair that scores at least `least`, once, closest first.
+fn links(neighbours: &[Vec<Neighbour>], least: f32) -> Vec<(usize, Neighbour)> {
+    let mut pairs = BTreeMap::new();
+    for (song, others) in neighbours.iter().enumerate() {
+        for other in others.iter().filter(|other| other.score >= least) {
+            pairs.entry((song.min(other.song), song.max(other.song))).or_insert(other.score);
+        }
+    }
+    let mut links: Vec<_> =
+        pairs.into_iter().map(|((a, song), score)| (a, Neighbour { song, score })).collect();
+    links.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+    links
+}
+
+/// Disjoint sets, joined by size.
+struct Groups {
+    parent: Vec<usize>,
+    size: Vec<usize>,
+}
+
+impl Groups {
+    fn root(&self, mut song: usize) -> usize {
+        while self.parent[song] != song {
+            song = self.parent[song];
+        }
+        song
+    }
+
+    fn join(&mut self, a: usize, b: usize, limit: usize) {
+        let mut roots = [self.root(a), self.root(b)];
+        roots.sort_by_key(|&root| self.size[root]);
+        let [small, large] = roots;
+        if small != large && self.size[small] + self.size[large] <= limit {
+            self.parent[small] = large;
+            self.size[large] += self.size[small];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::similar::samples::{melody, variant, walk};
+
+    /// Song `n` is a variant of tune `n % tunes`.
+    fn archive(tunes: usize, songs: usize, one_in: u32) -> Vec<Melody> {
+        let mut random = fastrand::Rng::with_seed(1);
+        let tunes: Vec<_> = (0..tunes).map(|_| walk(&mut random, 32)).collect();
+        tunes.iter().cycle().take(songs).map(|tune| melody(&variant(&mut random, tune, one_in))).collect()
+    }
+
+    fn neighbours(melodies: &[Melody]) -> Vec<Vec<Neighbour>> {
+        let bytes = Index::build(&melodies.iter().map(Sketch::of).collect::<Vec<_>>());
+        Index::open(&bytes).unwrap().neighbours(10)
+    }
+
+    #[test]
+    fn planted_families_are_found() {
+        let found = families(&neighbours(&archive(20, 100, 8)));
+        assert_eq!(found.len(), 20);
+        for Family { members } in found {
+            assert_eq!(members.iter().filter(|member| member.song % 20 == members[0].song % 20).count(), 5);
+        }
+    }
+
+    #[test]
+    fn duplicates_are_found_in_an_archive_of_several_leaves() {
+        let found = near_duplicates(&neighbours(&archive(2000, 2100, u32::MAX)));
+        let pairs: Vec<_> = found.iter().map(|(song, other)| (*song, other.song)).collect();
+        assert_eq!(pairs, (0..100).map(|song| (song, song + 2000)).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn variants_share_a_title_or_a_tune() {
+        let tunes = archive(3, 4, 16);
+        let songs = [
+            (Some(&tunes[0]), ""),
+            (Some(&tunes[1]), "Ой, у полі"),
+            (Some(&tunes[2]), ""),
+            (Some(&tunes[3]), "Another"),
+            (None, "ой у полі!"),
+        ];
+        assert_eq!(variant_groups(&songs), [0, 1, 2, 0, 1]);
+        assert_eq!(variant_groups(&[(None, "Reel"); 100]), (0..100).collect::<Vec<_>>());
+    }
+}

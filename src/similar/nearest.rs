@@ -1,0 +1,114 @@
+//! The songs that align best with a melody.
+//!
+//! Outlines, which are cheap to compare, put the songs in order of promise, and as many are aligned as a
+//! fixed amount of work allows. In an archive of some thousands of songs that is all of them.
+
+use multiversion::multiversion;
+use rayon::prelude::*;
+
+use super::Index;
+use super::align::{self, LANES};
+use super::sketch::{Line, Outline, distance};
+
+/// How many pairs of notes one question may compare.
+const BUDGET: usize = 150_000_000;
+
+/// Making a song ready for alignment takes as long as comparing it with this many notes.
+const OVERHEAD: usize = 60;
+
+/// What unrelated folk melodies score, and the most that is put down to chance.
+const CHANCE: f32 = 0.12;
+const MOST_CHANCE: f32 = 0.35;
+
+/// A song near a melody.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Neighbour {
+    /// Its number in the index.
+    pub song: usize,
+    /// One for the same melody in any key, and about zero for an unrelated one.
+    pub score: f32,
+}
+
+impl Index<'_> {
+    /// The `top` songs nearest to a melody among those that `allowed` passes, nearest first.
+    pub fn nearest(&self, query: &Line<'_>, top: usize, allowed: impl Fn(usize) -> bool) -> Vec<Neighbour> {
+        let mut songs: Vec<_> = (0..self.len()).filter(|&song| allowed(song)).collect();
+        let usual_notes = self.mean_length().max(1);
+        let affordable = BUDGET / ((query.notes.len() + OVERHEAD) * usual_notes);
+        self.keep_promising(query, &mut songs, affordable.max(top.saturating_mul(4)));
+        self.rank(query, songs, top)
+    }
+
+    /// As [`nearest`](Self::nearest), but aligns every one of `songs` however long it takes.
+    pub fn rank(&self, query: &Line<'_>, songs: Vec<usize>, top: usize) -> Vec<Neighbour> {
+        let usual = usual_score(query, self.len(), |song| self.song(song));
+        self.rank_given(query, usual, songs, top)
+    }
+
+    pub(super) fn rank_given(
+        &self,
+        query: &Line<'_>,
+        usual: f32,
+        mut songs: Vec<usize>,
+        top: usize,
+    ) -> Vec<Neighbour> {
+        songs.sort_by_cached_key(|&song| self.song(song).notes.len());
+        let align = |songs: &[usize]| {
+            align::scores(query, &songs.iter().map(|&song| self.song(song)).collect::<Vec<_>>())
+        };
+        let scores: Vec<_> = songs.par_chunks(8 * LANES).flat_map_iter(align).collect();
+        let neighbour = |(song, score): (usize, f32)| {
+            let chance = (usual + self.usual_score(song) - CHANCE).min(MOST_CHANCE);
+            Neighbour { song, score: (score - chance) / (1.0 - chance) }
+        };
+        let mut found: Vec<_> = songs.into_iter().zip(scores).map(neighbour).collect();
+        let order = |a: &Neighbour, b: &Neighbour| b.score.total_cmp(&a.score).then(a.song.cmp(&b.song));
+        if top < found.len() {
+            found.select_nth_unstable_by(top, order);
+            found.truncate(top);
+            found.shrink_to_fit();
+        }
+        found.sort_unstable_by(order);
+        found
+    }
+
+    /// Keeps the `count` songs whose outlines are most like the query's.
+    pub(super) fn keep_promising(&self, query: &Line<'_>, songs: &mut Vec<usize>, count: usize) {
+        if count < songs.len() {
+            let mut keys = by_distance(query.outline, self.outlines, songs);
+            keys.select_nth_unstable(count);
+            *songs = keys[..count].iter().map(|&key| key as u32 as usize).collect();
+        }
+    }
+
+    fn mean_length(&self) -> usize {
+        let sample = (0..self.len()).step_by(self.len() / 256 + 1);
+        sample.clone().map(|song| self.song(song).notes.len()).sum::<usize>() / sample.len().max(1)
+    }
+}
+
+/// Each song's number, with its distance in the upper half.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
+fn by_distance(query: &Outline, outlines: &[Outline], songs: &[usize]) -> Vec<u64> {
+    let mut keys = Vec::with_capacity(songs.len());
+    for &song in songs {
+        keys.push(u64::from(distance(query, &outlines[song])) << 32 | song as u64);
+    }
+    keys
+}
+
+/// The median score of a melody against songs from all over the archive.
+///
+/// A plain tune aligns fairly well with everything, and would be everyone's neighbour if this were not
+/// taken off its scores.
+pub(super) fn usual_score<'a>(line: &Line<'_>, songs: usize, song: impl Fn(usize) -> Line<'a>) -> f32 {
+    if songs < LANES {
+        return CHANCE;
+    }
+    let mut sample: Vec<_> = (0..LANES).map(|lane| song(lane * songs / LANES)).collect();
+    // The longest few would set the time for all the lanes, and hardly move a median.
+    sample.sort_by_key(|line| line.notes.len());
+    let mut scores = align::scores(line, &sample[4..LANES - 4]);
+    let middle = scores.len() / 2;
+    *scores.select_nth_unstable_by(middle, f32::total_cmp).1
+}

@@ -1,0 +1,113 @@
+//! What to search for. Every query is a run of steps from note to note, so it holds in any key and at any speed.
+
+use super::index::BUCKETS;
+use crate::music::{Melody, Quarters};
+
+/// The most steps that a query may have.
+const LONGEST: usize = 1000;
+
+/// One aspect of the steps of a melody, a byte for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Track {
+    Interval,
+    Contour,
+    Rhythm,
+}
+
+impl Track {
+    pub const ALL: [Self; 3] = [Self::Interval, Self::Contour, Self::Rhythm];
+
+    /// A symbol for the step to each note; that of the first note means nothing.
+    pub fn symbols(self, melody: &Melody) -> Vec<u8> {
+        let steps = melody.notes().windows(2).map(|pair| {
+            let interval = pair[1].pitch.midi() - pair[0].pitch.midi();
+            match self {
+                Self::Interval => interval as u8,
+                Self::Contour => interval.signum() as u8,
+                Self::Rhythm => ratio(pair[0].duration, pair[1].duration),
+            }
+        });
+        std::iter::once(0).chain(steps).collect()
+    }
+
+    /// The bucket of each short run. The fewer symbols a track has, the longer a run must be to tell songs apart.
+    pub fn buckets(self, symbols: &[u8]) -> impl Iterator<Item = usize> {
+        let run = match self {
+            Self::Interval => 3,
+            Self::Rhythm => 4,
+            Self::Contour => 6,
+        };
+        symbols.windows(run).map(|run| xxhash_rust::xxh3::xxh3_64(run) as usize % BUCKETS)
+    }
+}
+
+/// A ratio of lengths in steps of 3%, which tells apart all that notation commonly writes.
+fn ratio(before: Quarters, after: Quarters) -> u8 {
+    (24.0 * (after.to_f64() / before.to_f64()).log2()).round() as i8 as u8
+}
+
+/// Why a search cannot be made.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum QueryError {
+    /// There is no step, or there are too many.
+    #[error("a search needs from 2 to {} notes", LONGEST + 1)]
+    Length,
+    /// So many errors are allowed that anything would match.
+    #[error("with {0} steps from note to note, allow fewer than {0} errors")]
+    TooLoose(usize),
+}
+
+/// A fragment to look for. It matches exactly and anywhere in a song, unless told otherwise.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Query {
+    pub(super) track: Track,
+    pub(super) steps: Vec<u8>,
+    /// The rhythm that the same steps must have, if any.
+    pub(super) rhythm: Option<Vec<u8>>,
+    pub(super) errors: usize,
+    pub(super) at_start: bool,
+}
+
+impl Query {
+    /// Intervals in semitones.
+    pub fn intervals(semitones: &[i8]) -> Result<Self, QueryError> {
+        Self::new(Track::Interval, semitones.iter().map(|&step| step as u8).collect())
+    }
+
+    /// Directions: negative for down, zero for a repeated note and positive for up.
+    pub fn contour(directions: &[i8]) -> Result<Self, QueryError> {
+        Self::new(Track::Contour, directions.iter().map(|step| step.signum() as u8).collect())
+    }
+
+    /// Lengths of notes, of which only the proportions count.
+    pub fn rhythm(lengths: &[Quarters]) -> Result<Self, QueryError> {
+        Self::new(Track::Rhythm, lengths.windows(2).map(|pair| ratio(pair[0], pair[1])).collect())
+    }
+
+    /// The intervals of a fragment, and its rhythm too if `in_rhythm`.
+    pub fn melody(fragment: &Melody, in_rhythm: bool) -> Result<Self, QueryError> {
+        let steps = |track: Track| track.symbols(fragment).split_off(1);
+        let rhythm = in_rhythm.then(|| steps(Track::Rhythm));
+        Ok(Self { rhythm, ..Self::new(Track::Interval, steps(Track::Interval))? })
+    }
+
+    /// Allows this many steps to be wrong, missing or extra. One wrong pitch makes two wrong intervals.
+    pub fn with_errors(self, errors: usize) -> Result<Self, QueryError> {
+        if errors >= self.steps.len() {
+            return Err(QueryError::TooLoose(self.steps.len()));
+        }
+        Ok(Self { errors, ..self })
+    }
+
+    /// Whether to match only from the first note of a song.
+    pub fn at_start(self, at_start: bool) -> Self {
+        Self { at_start, ..self }
+    }
+
+    fn new(track: Track, steps: Vec<u8>) -> Result<Self, QueryError> {
+        if !(1..=LONGEST).contains(&steps.len()) {
+            return Err(QueryError::Length);
+        }
+        Ok(Self { track, steps, rhythm: None, errors: 0, at_start: false })
+    }
+}
