@@ -35,9 +35,15 @@ impl Keys {
     /// The notes of another melody in this one's key.
     #[inline(always)]
     fn transpose<'a>(&self, other: &Line<'a>) -> impl Iterator<Item = Features> + use<'a> {
-        let best = (0..SHIFTS.len()).min_by_key(|&key| distance(&self.0[key], other.pitches)).unwrap_or(0);
+        let mut best = (u32::MAX, 0);
+        for (key, shift) in self.0.iter().zip(SHIFTS) {
+            let misfit = distance(key, other.pitches);
+            if misfit < best.0 {
+                best = (misfit, shift);
+            }
+        }
         other.notes.iter().copied().map(move |mut note| {
-            note[0] = note[0].saturating_add_signed(SHIFTS[best] * SEMITONE as i8);
+            note[0] = note[0].saturating_add_signed(best.1 * SEMITONE as i8);
             note
         })
     }
@@ -47,7 +53,9 @@ impl Keys {
 fn reward(a: &Features, b: Features) -> i16 {
     let mut cost = if a[0] == b[0] { 0 } else { OTHER_PITCH };
     for feature in 0..FEATURES {
-        cost = cost.wrapping_add(a[feature].abs_diff(b[feature]).min(COST_LIMITS[feature]));
+        // `abs_diff` would widen the bytes, and so quarter the number that a vector holds.
+        let difference = a[feature].saturating_sub(b[feature]) | b[feature].saturating_sub(a[feature]);
+        cost = cost.wrapping_add(difference.min(COST_LIMITS[feature]));
     }
     MATCH.wrapping_sub(cost.into())
 }

@@ -15,7 +15,7 @@ pub const NEAR_DUPLICATE: f32 = 0.9;
 const VARIANT: f32 = 0.5;
 
 /// The score from which a link counts towards a family. Chosen on thirteen Meertens families.
-const RELATED: f32 = 0.4;
+const RELATED: f32 = 0.33;
 
 /// A title that more songs share, such as "Reel" or "Untitled", names no tune. Nor do looser links than
 /// duplication grow a group beyond this size, since a chain of them can run through a whole archive.

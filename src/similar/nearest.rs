@@ -3,15 +3,18 @@
 //! Outlines, which are cheap to compare, put the songs in order of promise, and as many are aligned as a
 //! fixed amount of work allows. In an archive of some thousands of songs that is all of them.
 
+use std::cmp::Ordering;
+
 use multiversion::multiversion;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::Index;
 use super::align::{self, LANES};
 use super::sketch::{Line, Outline, distance};
 
 /// How many pairs of notes one question may compare.
-const BUDGET: usize = 150_000_000;
+const BUDGET: usize = 300_000_000;
 
 /// Making a song ready for alignment takes as long as comparing it with this many notes.
 const OVERHEAD: usize = 60;
@@ -20,6 +23,11 @@ const OVERHEAD: usize = 60;
 const CHANCE: f32 = 0.12;
 const MOST_CHANCE: f32 = 0.35;
 
+/// How many of the nearest songs serve as bridges, to how many of the next, and how much that counts.
+const BRIDGES: usize = 5;
+const BRIDGED: usize = 128;
+const BRIDGE_WEIGHT: f32 = 0.5;
+
 /// A song near a melody.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Neighbour {
@@ -27,6 +35,12 @@ pub struct Neighbour {
     pub song: usize,
     /// One for the same melody in any key, and about zero for an unrelated one.
     pub score: f32,
+}
+
+impl Neighbour {
+    fn order(&self, other: &Self) -> Ordering {
+        other.score.total_cmp(&self.score).then(self.song.cmp(&other.song))
+    }
 }
 
 impl Index<'_> {
@@ -42,7 +56,28 @@ impl Index<'_> {
     /// As [`nearest`](Self::nearest), but aligns every one of `songs` however long it takes.
     pub fn rank(&self, query: &Line<'_>, songs: Vec<usize>, top: usize) -> Vec<Neighbour> {
         let usual = usual_score(query, self.len(), |song| self.song(song));
-        self.rank_given(query, usual, songs, top)
+        let mut found = self.rank_given(query, usual, songs, top.max(BRIDGED));
+        self.bridge(&mut found);
+        found.truncate(top);
+        found.shrink_to_fit();
+        found
+    }
+
+    /// Raises a song that is nearer to one of the very nearest than to the query: a variant of a variant
+    /// is a variant too. It never rises above the song through which it is reached.
+    fn bridge(&self, found: &mut [Neighbour]) {
+        let pool = found.len().min(BRIDGED);
+        let mut gains = FxHashMap::<usize, f32>::default();
+        let direct: FxHashMap<_, _> = found[..pool].iter().map(|near| (near.song, near.score)).collect();
+        for via in found.iter().take(BRIDGES) {
+            let songs = found[..pool].iter().map(|near| near.song).collect();
+            for onward in self.rank_given(&self.song(via.song), self.usual_score(via.song), songs, pool) {
+                let gain = gains.entry(onward.song).or_default();
+                *gain = gain.max(onward.score.min(via.score) - direct[&onward.song]);
+            }
+        }
+        found[..pool].iter_mut().for_each(|near| near.score += BRIDGE_WEIGHT * gains[&near.song]);
+        found.sort_unstable_by(Neighbour::order);
     }
 
     pub(super) fn rank_given(
@@ -62,13 +97,12 @@ impl Index<'_> {
             Neighbour { song, score: (score - chance) / (1.0 - chance) }
         };
         let mut found: Vec<_> = songs.into_iter().zip(scores).map(neighbour).collect();
-        let order = |a: &Neighbour, b: &Neighbour| b.score.total_cmp(&a.score).then(a.song.cmp(&b.song));
         if top < found.len() {
-            found.select_nth_unstable_by(top, order);
+            found.select_nth_unstable_by(top, Neighbour::order);
             found.truncate(top);
             found.shrink_to_fit();
         }
-        found.sort_unstable_by(order);
+        found.sort_unstable_by(Neighbour::order);
         found
     }
 
@@ -111,4 +145,26 @@ pub(super) fn usual_score<'a>(line: &Line<'_>, songs: usize, song: impl Fn(usize
     let mut scores = align::scores(line, &sample[4..LANES - 4]);
     let middle = scores.len() / 2;
     *scores.select_nth_unstable_by(middle, f32::total_cmp).1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::similar::Sketch;
+    use crate::similar::samples::{melody, variant, walk};
+
+    #[test]
+    fn variants_come_first_and_a_short_list_is_the_start_of_a_long_one() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut tunes: Vec<_> = (0..300).map(|_| walk(&mut random, 40)).collect();
+        tunes.extend([u32::MAX, 8, 3].map(|one_in| variant(&mut random, &tunes[0], one_in)));
+        let bytes = Index::build(&tunes.iter().map(|tune| Sketch::of(&melody(tune))).collect::<Vec<_>>());
+        let index = Index::open(&bytes).unwrap();
+
+        let all = index.nearest(&index.song(0), usize::MAX, |song| song != 0);
+        assert_eq!(all.len(), 302);
+        assert_eq!(all[0], Neighbour { song: 300, score: 1.0 });
+        assert_eq!([all[1].song, all[2].song], [301, 302]);
+        assert_eq!(index.nearest(&index.song(0), 10, |song| song != 0), all[..10]);
+    }
 }
