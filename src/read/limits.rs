@@ -1,6 +1,6 @@
 //! The most that a melody file may hold. Each is far above real use.
 
-use super::Error;
+use super::{Cause, Error, Tune};
 
 /// The size of a file, and of a compressed score once unpacked.
 pub const MEGABYTES: u64 = 64;
@@ -14,10 +14,38 @@ pub const NOTES: usize = 200_000;
 pub const BARS: usize = 50_000;
 /// The notes and bars of all the tunes in a file, after unfolding.
 pub const NOTES_IN_FILE: usize = 20_000_000;
+/// The tunes of one file.
+pub const TUNES: usize = 200_000;
+/// The lines of an ABC file.
+pub const LINES: usize = 4_000_000;
 /// The parts, tracks or spines of one tune, and the verses of one part.
 pub const PARTS: usize = 256;
 
 /// Refuses a `count` of `what` that passes `limit`.
 pub fn check(count: usize, limit: usize, what: &str) -> Result<(), Error> {
     if count > limit { Err(Error::over_limit(format!("more than {limit} {what}"))) } else { Ok(()) }
+}
+
+/// The tunes of one file, which together must stay within [`TUNES`] and [`NOTES_IN_FILE`].
+#[derive(Default)]
+pub struct Book {
+    pub tunes: Vec<Result<Tune, Error>>,
+    size: usize,
+}
+
+impl Book {
+    pub fn push(&mut self, tune: Result<Tune, Error>) -> Result<(), Error> {
+        self.size += match &tune {
+            Ok(tune) => {
+                let fields: usize = tune.headers.iter().map(|(_, value)| 1 + value.len() / 32).sum();
+                tune.melody.notes().len() + tune.melody.bars().len() + tune.chords.len() + fields
+            }
+            // It took that much work to find out.
+            Err(Error { cause: Cause::OverLimit(_), .. }) => NOTES,
+            Err(_) => 0,
+        };
+        self.tunes.push(tune);
+        check(self.tunes.len(), TUNES, "tunes in a file")?;
+        check(self.size, NOTES_IN_FILE, "notes and bars in a file after unfolding")
+    }
 }

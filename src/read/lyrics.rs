@@ -35,6 +35,19 @@ impl Verses {
         }
     }
 
+    /// As [`push`](Self::push), where each voice of a staff may have words of its own.
+    pub fn push_in_voice(&mut self, voice: u16, verse: &str, syllable: &str, joins: bool) {
+        match voice {
+            1 => self.push(verse, syllable, joins),
+            _ => self.push(&format!("{voice}.{verse}"), syllable, joins),
+        }
+    }
+
+    /// If `joins`, the next syllable of a verse goes on with the last one's word.
+    pub fn join_next(&mut self, verse: &str, joins: bool) {
+        self.0.iter_mut().filter(|known| known.name == verse).for_each(|verse| verse.mid_word |= joins);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -69,7 +82,7 @@ fn share_among(text: &str, known: &FxHashSet<String>) -> f64 {
 }
 
 /// A line without its verse number, such as `2.` or `3)`.
-fn without_number(line: &str) -> &str {
+pub fn without_number(line: &str) -> &str {
     let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
     rest.strip_prefix(['.', ')']).filter(|_| rest.len() < line.len()).map_or(line, str::trim_start)
 }

@@ -3,7 +3,7 @@
 //! [`tunes`] reads a file of melodies in any [`Format`], each as it is played: repeats unfolded, ties
 //! joined, grace notes left out, and the top line where voices sound together.
 //!
-//! ```no_run
+//! ```
 //! let melody = folkgraph::read::abc_fragment("L:1/4\nK:F\n|: B2 :| c |")?;
 //! assert_eq!(melody.to_string(), "Bb4:2 Bb4:2 C5:1 | K-1 2 2 1");
 //! # Ok::<_, folkgraph::read::Error>(())
@@ -21,7 +21,7 @@ mod lyrics;
 mod mei;
 mod midi;
 mod musicxml;
-mod score;
+pub(crate) mod score;
 pub mod text;
 mod tune;
 mod xml;

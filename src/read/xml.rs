@@ -176,6 +176,11 @@ impl<'a> Element<'a> {
         self.get(name).map(|value| unescape(value).unwrap_or(value.into()))
     }
 
+    /// Whether `word` stands anywhere inside, in the markup or the text.
+    pub fn mentions(self, word: &str) -> bool {
+        self.slice(self.record().content.start, self.record().content.end).contains(word)
+    }
+
     /// All the text inside, at any depth. A `<lb/>` is a line break.
     pub fn text(self) -> Cow<'a, str> {
         let content = self.slice(self.record().content.start, self.record().content.end);

@@ -8,7 +8,7 @@ use smf::{Press, Track};
 
 use super::lyrics::Verses;
 use super::score::notation::bounded;
-use super::score::{Head, Measure, Part, Score};
+use super::score::{Head, Part, Score};
 use super::{Error, Options, Tune, limits, text};
 use crate::music::{Key, Metre, Pitch, Quarters};
 
@@ -161,7 +161,8 @@ impl Signatures {
             let key = self.keys[..self.keys.partition_point(|(time, _)| *time <= start)]
                 .last()
                 .map(|(_, key)| *key);
-            part.close(Measure { length: quarters(stop - start)?, metre, key, ..Measure::default() })?;
+            part.fill(quarters(stop - start)?, metre, key);
+            part.close()?;
             (start, notes) = (stop, rest);
         }
         Ok(())

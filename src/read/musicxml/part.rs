@@ -4,7 +4,7 @@ use super::harmony;
 use crate::music::{ChordSymbol, Key, Metre, Pitch, Quarters};
 use crate::read::Error;
 use crate::read::score::notation::{self, after, bounded, scaled};
-use crate::read::score::{Head, Jump, Marks, Measure, Part, Score};
+use crate::read::score::{Head, Jump, Marks, Part, Score};
 use crate::read::xml::Element;
 
 /// Note types from the longest, a breve, each half the one before.
@@ -18,7 +18,6 @@ struct Reader<'s> {
     metre: Option<Metre>,
     key: Option<Key>,
     transposition: i32,
-    measure: Measure,
     /// Signs met in this measure that belong to the next.
     next_marks: Marks,
     now: Quarters,
@@ -28,29 +27,33 @@ struct Reader<'s> {
 
 /// Fills `part` from its `measures`; warnings go to `score`.
 pub fn read(part: Part, measures: &[Element], score: &mut Score) -> Result<Part, Error> {
-    let (metre, key, transposition, measure, next_marks, now, chord_onset) = Default::default();
+    let (metre, key, transposition, next_marks, now, chord_onset) = Default::default();
     let division = Quarters::whole(1);
     let mut reader =
-        Reader { part, score, division, metre, key, transposition, measure, next_marks, now, chord_onset };
+        Reader { part, score, division, metre, key, transposition, next_marks, now, chord_onset };
     for &measure in measures {
         for element in measure.children() {
             reader.element(element).map_err(|error| element.blame(error))?;
         }
-        if reader.measure.length == Quarters::ZERO && measure.child("note").is_none() {
-            reader.measure.length = bounded(Some(reader.metre.map_or(Quarters::ZERO, Metre::bar_length)))?;
-        }
-        reader.close().map_err(|error| measure.blame(error))?;
+        reader.end_measure().map_err(|error| measure.blame(error))?;
     }
     Ok(reader.part)
 }
 
 impl Reader<'_> {
+    /// A measure with nothing in it is a bar's rest.
+    fn end_measure(&mut self) -> Result<(), Error> {
+        if let Some(metre) = self.metre.filter(|_| self.part.open.length == Quarters::ZERO) {
+            self.advance(metre.bar_length())?;
+        }
+        self.close()
+    }
+
     fn close(&mut self) -> Result<(), Error> {
-        let next = Measure { marks: std::mem::take(&mut self.next_marks), ..Measure::default() };
-        let measure = std::mem::replace(&mut self.measure, next);
+        self.part.close()?;
+        self.part.open.marks.merge(std::mem::take(&mut self.next_marks));
         (self.now, self.chord_onset) = (Quarters::ZERO, Quarters::ZERO);
-        let key = notation::transposed_key(self.key, self.transposition);
-        self.part.close(Measure { metre: self.metre, key, ..measure })
+        Ok(())
     }
 
     fn element(&mut self, element: Element) -> Result<(), Error> {
@@ -66,7 +69,7 @@ impl Reader<'_> {
                 let offset = element.child_value("offset")?.and_then(|offset| self.divisions(offset));
                 let onset =
                     bounded(offset.and_then(|offset| self.now.checked_add(offset))).unwrap_or(self.now);
-                self.measure.chords.extend(harmony::name(element).map(|text| ChordSymbol { onset, text }));
+                self.part.open.chords.extend(harmony::name(element).map(|text| ChordSymbol { onset, text }));
             }
             _ => {}
         }
@@ -113,7 +116,7 @@ impl Reader<'_> {
 
     fn advance(&mut self, length: Quarters) -> Result<(), Error> {
         self.now = after(self.now, length)?;
-        self.measure.length = self.measure.length.max(self.now);
+        self.part.fill(self.now, self.metre, notation::transposed_key(self.key, self.transposition));
         Ok(())
     }
 
@@ -186,31 +189,31 @@ impl Reader<'_> {
 
     fn lyric(&mut self, lyric: Element, voice: u16) {
         let verse = lyric.get("number").or_else(|| lyric.get("name")).unwrap_or("1");
-        let verse =
-            if voice == 1 { verse.into() } else { std::borrow::Cow::from(format!("{voice}.{verse}")) };
         let (mut syllable, mut joins) = (String::new(), false);
         for child in lyric.children() {
             match child.name() {
                 "syllabic" => joins = matches!(child.text().trim(), "begin" | "middle"),
                 "text" => syllable.push_str(&child.text()),
-                "elision" => self.part.verses.push(&verse, &std::mem::take(&mut syllable), false),
+                "elision" => {
+                    self.part.verses.push_in_voice(voice, verse, &std::mem::take(&mut syllable), false)
+                }
                 _ => {}
             }
         }
-        self.part.verses.push(&verse, &syllable, joins);
+        self.part.verses.push_in_voice(voice, verse, &syllable, joins);
     }
 
     fn barline(&mut self, barline: Element) -> Result<(), Error> {
         if barline.get("location") == Some("middle") && barline.child("repeat").is_some() {
             let forward =
                 barline.child("repeat").and_then(|repeat| repeat.get("direction")) == Some("forward");
-            (self.next_marks.repeat_start, self.measure.marks.repeat_times) =
+            (self.next_marks.repeat_start, self.part.open.marks.repeat_times) =
                 (forward, if forward { 0 } else { 2 });
             return self.close();
         }
         let at_end = barline.get("location") != Some("left") && self.now > Quarters::ZERO;
         for sign in barline.children() {
-            let marks = &mut self.measure.marks;
+            let marks = &mut self.part.open.marks;
             match (sign.name(), sign.get("direction").or_else(|| sign.get("type"))) {
                 ("repeat", Some("forward")) if at_end => self.next_marks.repeat_start = true,
                 ("repeat", Some("forward")) => marks.repeat_start = true,
@@ -233,7 +236,7 @@ impl Reader<'_> {
     /// A jump or its target: as playback instructions, as a sign or in words.
     fn sign(&mut self, sign: Element) {
         let at_end = self.metre.map_or(self.now > Quarters::ZERO, |metre| self.now >= metre.bar_length());
-        let marks = &mut self.measure.marks;
+        let marks = &mut self.part.open.marks;
         match sign.name() {
             "words" => _ = marks.direct(&sign.text()),
             "segno" | "coda" if at_end => _ = self.next_marks.direct(sign.name()),

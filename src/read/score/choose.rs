@@ -79,11 +79,11 @@ fn likeliest(parts: &[Part], mut candidates: Vec<usize>) -> Result<(usize, &'sta
     if let [only] = *candidates {
         return Ok((only, "the only one with notes"));
     }
-    let pitched = candidates.iter().map(|&index| &parts[index]).filter(|part| !part.percussion);
+    let pitched = candidates.iter().map(|&index| &parts[index]).filter(|part| !is_drum(part));
     let most = pitched.map(|part| part.heads.len() - chord_notes(part)).max().unwrap_or(0);
     let highest = candidates.iter().map(|&index| height(&parts[index])).fold(0.0, f64::max);
     let signs: [(&dyn Fn(&Part) -> bool, _); 5] = [
-        (&|part| !part.percussion, "the only one that is not percussion"),
+        (&|part| !is_drum(part), "the only one that is not percussion"),
         (&named_as_tune, "named as the tune"),
         (&|part| !part.verses.is_empty(), "the one with the words"),
         (&|part| part.heads.len() * 4 >= most, "since the others have few notes"),
@@ -103,6 +103,12 @@ fn likeliest(parts: &[Part], mut candidates: Vec<usize>) -> Result<(usize, &'sta
     }
     let top = candidates.into_iter().rev().max_by(|&a, &b| height(&parts[a]).total_cmp(&height(&parts[b])));
     top.map(|top| (top, "the highest")).ok_or_else(|| Error::malformed("there are no pitched notes"))
+}
+
+/// Transcribers write a drum on an ordinary staff, all on one line.
+fn is_drum(part: &Part) -> bool {
+    part.percussion
+        || (part.heads.len() > 2 && part.heads.iter().all(|head| head.pitch == part.heads[0].pitch))
 }
 
 fn named_as_tune(part: &Part) -> bool {

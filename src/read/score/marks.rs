@@ -66,6 +66,14 @@ impl Marks {
         true
     }
 
+    /// Removes and returns the signs that take effect at the end of a bar.
+    pub fn take_closing(&mut self) -> Self {
+        let Self { repeat_start, section_start, ending, segno, coda, .. } = *self;
+        let opening = Self { repeat_start, section_start, ending, segno, coda, ..Self::default() };
+        let Self { repeat_times, ending_stop, to_coda, fine, jump, .. } = std::mem::replace(self, opening);
+        Self { repeat_times, ending_stop, to_coda, fine, jump, ..Self::default() }
+    }
+
     /// Adds the signs of `other`.
     pub fn merge(&mut self, other: Self) {
         self.repeat_start |= other.repeat_start;

@@ -11,6 +11,8 @@ mod unfold;
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 pub use marks::{Jump, Marks};
 
 use super::lyrics::Verses;
@@ -65,6 +67,8 @@ pub struct Part {
     pub percussion: bool,
     pub heads: Vec<Head>,
     pub measures: Vec<Measure>,
+    /// The bar that is being read.
+    pub open: Measure,
     pub verses: Verses,
     /// Stretches of `measures` in playing order, where the source lists them.
     pub sections: Vec<Range<usize>>,
@@ -84,10 +88,38 @@ impl Part {
         self.measures.last().map_or(0, |last| last.heads.end)
     }
 
-    /// Ends the bar that is being read, giving it the notes pushed since the last one.
-    pub fn close(&mut self, measure: Measure) -> Result<(), Error> {
-        self.measures.push(Measure { heads: self.open_from()..self.heads.len(), ..measure });
+    /// Makes the open bar last at least `length`. It has the signatures in force at its first note or rest.
+    pub fn fill(&mut self, length: Quarters, metre: Option<Metre>, key: Option<Key>) {
+        if self.open.length == Quarters::ZERO {
+            (self.open.metre, self.open.key) = (metre, key);
+        }
+        self.open.length = self.open.length.max(length);
+    }
+
+    /// Ends the open bar. If it is still empty, two bar lines stand together and count as one.
+    pub fn close(&mut self) -> Result<(), Error> {
+        if self.open.length > Quarters::ZERO {
+            self.open.heads = self.open_from()..self.heads.len();
+            self.measures.push(std::mem::take(&mut self.open));
+        } else {
+            let closing = self.open.marks.take_closing();
+            self.measures.last_mut().into_iter().for_each(|last| last.marks.merge(closing));
+        }
         limits::check(self.measures.len(), limits::BARS, "bars in a part")
+    }
+
+    /// Sets the playing order from a list of names. Each of the `labels` names the bars from its index to
+    /// the next label's; bars before the first are an introduction. Returns a name that labels nothing.
+    pub fn follow<'n>(&mut self, list: &[&'n str], labels: &[(&str, usize)]) -> Result<(), &'n str> {
+        let ends = labels.iter().skip(1).map(|(_, start)| *start).chain([self.measures.len()]);
+        let mut named = FxHashMap::default();
+        for (&(name, start), end) in labels.iter().zip(ends) {
+            named.entry(name).or_insert(start..end);
+        }
+        let introduction = labels.first().map(|(_, start)| Ok(0..*start));
+        let listed = list.iter().map(|name| named.get(name).cloned().ok_or(*name));
+        self.sections = introduction.into_iter().chain(listed).collect::<Result<_, _>>()?;
+        Ok(())
     }
 
     /// Marks the end of a phrase on the latest note or chord.

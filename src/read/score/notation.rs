@@ -78,6 +78,11 @@ pub fn key(fifths: i32, mode: Option<Mode>) -> Option<Key> {
     (-14..=14).contains(&fifths).then_some(Key { fifths: fifths as i8, mode })
 }
 
+/// The key with this tonic and mode.
+pub fn key_on(letter: char, alteration: i32, mode: Mode) -> Option<Key> {
+    key(fifths_from_c(letter, alteration)? - mode.fifths_above_major(), Some(mode))
+}
+
 /// The sharps that a signature gains when music moves up by `semitones`.
 fn fifths_of(semitones: i32) -> i32 {
     (semitones.rem_euclid(12) * 7 + 5) % 12 - 5

@@ -17,7 +17,7 @@ pub fn play(
     limits::check(count, limits::NOTES, "notes after unfolding repeats")?;
     let (mut heads, mut bars, mut chords) = (Vec::with_capacity(count), Vec::new(), Vec::new());
     let mut now = Quarters::ZERO;
-    for measure in measures().filter(|measure| measure.length > Quarters::ZERO) {
+    for measure in measures() {
         bars.push(Bar { onset: now, metre: measure.metre, key: measure.key });
         for head in &part.heads[measure.heads.clone()] {
             if voice.is_none_or(|voice| voice == head.voice) {
