@@ -1,0 +1,118 @@
+//! The files of a store: LMDB's two, the writers' lock, and a record of the data file's length.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use heed::{Env, EnvOpenOptions, WithoutTls};
+use tempfile::NamedTempFile;
+
+use super::{Error, Tables};
+
+const DATA: &str = "data.mdb";
+const LENGTH: &str = "length";
+const WRITER: &str = "writer.lock";
+
+/// Address space only: the file grows as it is filled.
+const MAP_SIZE: usize = if usize::BITS >= 64 { 1 << 38 } else { 1 << 30 };
+
+pub(super) struct Folder(PathBuf);
+
+impl Folder {
+    pub(super) fn new(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub(super) fn has_data(&self) -> bool {
+        self.0.join(DATA).exists()
+    }
+
+    fn error(&self, source: io::Error) -> Error {
+        Error::Folder { path: self.0.clone(), source }
+    }
+
+    pub(super) fn prepare(&self) -> Result<(), Error> {
+        if self.has_data() {
+            return Ok(());
+        }
+        fs::create_dir_all(&self.0).and_then(|()| self.record_length()).map_err(|error| self.error(error))
+    }
+
+    /// Opens LMDB, unless the file was cut short: touching a missing page would kill the process.
+    ///
+    /// LMDB's own page count does not settle that, since it leaves free pages at the end unwritten. So
+    /// the file must also be shorter than it once was.
+    pub(super) fn open_env(&self) -> Result<Env<WithoutTls>, Error> {
+        let recorded: Option<u64> = fs::read_to_string(self.0.join(LENGTH)).ok().and_then(|n| n.parse().ok());
+        let truncated = || Error::Damaged(format!("{} has been cut short", self.0.join(DATA).display()));
+        let has_shrunk = || recorded.is_none_or(|recorded| self.length() < recorded);
+        if self.length() == 0 && has_shrunk() {
+            return Err(truncated());
+        }
+        let mut options = EnvOpenOptions::new().read_txn_without_tls();
+        options.map_size(MAP_SIZE).max_dbs(Tables::NAMES.len() as u32).max_readers(1024);
+        #[expect(unsafe_code, reason = "mapping a file is sound while only LMDB, under its lock, changes it")]
+        let env = unsafe { options.open(&self.0) }.map_err(|error| match error {
+            heed::Error::Io(error) => self.error(error),
+            other => other.into(),
+        })?;
+        let pages = env.info().last_page_number as u64 + 1;
+        if self.length() < pages * u64::from(env.unnamed_database_stat().page_size) && has_shrunk() {
+            return Err(truncated());
+        }
+        Ok(env)
+    }
+
+    fn length(&self) -> u64 {
+        fs::metadata(self.0.join(DATA)).map_or(0, |file| file.len())
+    }
+
+    pub(super) fn record_length(&self) -> io::Result<()> {
+        let length = self.length().to_string();
+        if fs::read_to_string(self.0.join(LENGTH)).is_ok_and(|recorded| recorded == length) {
+            return Ok(());
+        }
+        self.replace(LENGTH, |file| file.write_all(length.as_bytes()))?
+    }
+
+    /// Makes a file appear whole or not at all.
+    fn replace<E>(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut File) -> Result<(), E>,
+    ) -> io::Result<Result<(), E>> {
+        let mut file = NamedTempFile::new_in(&self.0)?;
+        let written = write(file.as_file_mut());
+        if written.is_ok() {
+            file.as_file().sync_all()?;
+            file.persist(self.0.join(name))?;
+        }
+        Ok(written)
+    }
+
+    /// Makes this a store whose data file `write` fills.
+    pub(super) fn fill(&self, write: impl FnOnce(&mut File) -> Result<(), Error>) -> Result<(), Error> {
+        if self.has_data() {
+            return Err(Error::Occupied(self.0.clone()));
+        }
+        self.prepare()?;
+        self.replace(DATA, write).map_err(Error::Io)??;
+        self.record_length().map_err(Error::Io)
+    }
+
+    /// Waits for the right to write, which lasts as long as the file is open. LMDB has a lock of its own,
+    /// but cannot say whether it is taken.
+    pub(super) fn take_turn(&self) -> Result<File, Error> {
+        let file = File::create(self.0.join(WRITER)).map_err(|error| self.error(error))?;
+        file.lock().map_err(|error| self.error(error))?;
+        Ok(file)
+    }
+
+    pub(super) fn is_taken(&self) -> bool {
+        File::open(self.0.join(WRITER)).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+}

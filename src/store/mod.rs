@@ -1,0 +1,128 @@
+//! RDF quads in LMDB, queried with SPARQL. Nothing here knows about music.
+//!
+//! Terms are numbered by a dictionary, and quads of those [`Id`]s are kept sorted in two orders. Every quad
+//! is in a named graph; the default graph of a query is the set of all their triples. Start at [`Store`].
+//!
+//! ```
+//! use folkgraph::store::{Error, Pattern, Quad, Store};
+//! use oxigraph::model::{LiteralRef, NamedNodeRef};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let store = Store::create(folder.path())?;
+//! let mut transaction = store.write()?;
+//! let thing = transaction.intern(NamedNodeRef::new("http://example.org/thing")?);
+//! let seven = transaction.intern(LiteralRef::new_simple_literal("007"));
+//! transaction.insert(Quad::new(thing, thing, seven, thing));
+//! transaction.commit()?;
+//!
+//! store.read(|view| {
+//!     let quad = view.quads(Pattern::ANY).next().expect("one quad");
+//!     assert_eq!(view.text(quad.object), "007");
+//!     Ok::<_, Error>(())
+//! })?;
+//! # Ok::<_, Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod dictionary;
+mod error;
+mod folder;
+mod index;
+mod quad;
+pub mod sparql;
+mod tables;
+mod transaction;
+mod view;
+
+use std::path::Path;
+
+use heed::{CompactionOption, Env, WithoutTls};
+
+pub use error::Error;
+use error::Failure;
+use folder::Folder;
+pub use quad::{Id, IdSet, Pattern, Quad};
+use tables::Tables;
+pub use transaction::{Changes, Transaction};
+pub use view::{Quads, View};
+
+/// The version of the layout on disk. A change to it needs a migration and a fixture of the old one.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// A store on disk. Any number of processes may read it while one writes.
+pub struct Store {
+    folder: Folder,
+    env: Env<WithoutTls>,
+    tables: Tables,
+}
+
+impl Store {
+    /// Whether `path` is the folder of a store.
+    pub fn exists(path: &Path) -> bool {
+        Folder::new(path).has_data()
+    }
+
+    /// Opens the store at `path`, which must exist.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let folder = Folder::new(path);
+        if !folder.has_data() {
+            return Err(Error::Missing(path.to_owned()));
+        }
+        let env = folder.open_env()?;
+        let tables = Tables::open(&env, path)?.ok_or_else(|| Error::Missing(path.to_owned()))?;
+        Ok(Self { folder, env, tables })
+    }
+
+    /// Opens the store at `path`, making an empty one if there is none.
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        let folder = Folder::new(path);
+        folder.prepare()?;
+        let env = folder.open_env()?;
+        let tables = Tables::open(&env, path)?.map_or_else(|| Tables::create(&env), Ok)?;
+        Ok(Self { folder, env, tables })
+    }
+
+    /// The folder that holds the store.
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Runs `read` on the latest committed state, which stays as it is meanwhile.
+    ///
+    /// A [`View`] does not report a damaged page at each step. It comes up short, and this then fails,
+    /// whatever `read` returned.
+    pub fn read<T, E: From<Error>>(&self, read: impl FnOnce(&View<'_>) -> Result<T, E>) -> Result<T, E> {
+        let (txn, failure) = (self.env.read_txn().map_err(Error::from)?, Failure::default());
+        let result = read(&View::new(&txn, &self.tables, &failure));
+        failure.check()?;
+        result
+    }
+
+    /// Starts a transaction, after waiting for any other writer to finish.
+    pub fn write(&self) -> Result<Transaction<'_>, Error> {
+        let turn = self.folder.take_turn()?;
+        // A killed reader would otherwise pin its pages for ever, and the file would grow.
+        self.env.clear_stale_readers()?;
+        Transaction::new(self, self.env.write_txn()?, turn)
+    }
+
+    /// Whether [`write`](Self::write) would have to wait just now.
+    pub fn is_being_written(&self) -> bool {
+        self.folder.is_taken()
+    }
+
+    /// Frees the reader slots of processes that were killed.
+    pub fn forget_dead_readers(&self) -> Result<(), Error> {
+        Ok(self.env.clear_stale_readers().map(drop)?)
+    }
+
+    /// Writes a compact copy of the latest state to a new folder, which is itself a store.
+    pub fn back_up(&self, to: &Path) -> Result<(), Error> {
+        Folder::new(to).fill(|file| Ok(self.env.copy_to_file(file, CompactionOption::Enabled)?))
+    }
+
+    /// The size of the store on disk, in bytes.
+    pub fn size(&self) -> Result<u64, Error> {
+        Ok(self.env.real_disk_size()?)
+    }
+}

@@ -1,0 +1,255 @@
+//! Reading one state of the store.
+
+use std::cell::Cell;
+
+use heed::RoTxn;
+use oxigraph::model::{LiteralRef, TermRef};
+
+use super::index::{self, Index, Run};
+use super::quad::Order;
+use super::{Failure, Id, IdSet, Pattern, Quad, Tables, dictionary};
+
+/// One unchanging state of the store.
+#[derive(Clone)]
+pub struct View<'a> {
+    pub(super) txn: &'a RoTxn<'a>,
+    pub(super) tables: &'a Tables,
+    failure: &'a Failure,
+    hidden: Option<&'a IdSet>,
+    /// The run of each index that was last looked into. Joins mostly probe in order, and so stay within it.
+    recent: [Cell<Run<'a>>; 2],
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(txn: &'a RoTxn<'a>, tables: &'a Tables, failure: &'a Failure) -> Self {
+        Self { txn, tables, failure, hidden: None, recent: Default::default() }
+    }
+
+    /// The same state without any quad that mentions one of `hidden`.
+    pub fn hiding<'b>(&self, hidden: &'b IdSet) -> View<'b>
+    where
+        'a: 'b,
+    {
+        View {
+            hidden: Some(hidden).filter(|ids| !ids.is_empty()),
+            ..View::new(self.txn, self.tables, self.failure)
+        }
+    }
+
+    /// Whether quads that mention this id are [hidden](Self::hiding).
+    pub fn hides(&self, id: Id) -> bool {
+        self.hidden.is_some_and(|hidden| hidden.contains(id))
+    }
+
+    /// A number that differs after every commit.
+    pub fn version(&self) -> usize {
+        self.txn.id()
+    }
+
+    /// The number of a term, or [`Id::ABSENT`].
+    pub fn id<'t>(&self, term: impl Into<TermRef<'t>>) -> Id {
+        let hash = dictionary::encode(term.into(), &mut Vec::with_capacity(128));
+        self.failure.keep(self.tables.dictionary.id(self.txn, &hash)).flatten().unwrap_or(Id::ABSENT)
+    }
+
+    /// The term behind a number that this view gave.
+    pub fn term(&self, id: Id) -> TermRef<'a> {
+        let term = self.failure.keep(self.tables.dictionary.term(self.txn, id));
+        term.unwrap_or_else(|| LiteralRef::new_simple_literal("").into())
+    }
+
+    /// The IRI, blank node label or lexical form of a term.
+    pub fn text(&self, id: Id) -> &'a str {
+        match self.term(id) {
+            TermRef::NamedNode(iri) => iri.as_str(),
+            TermRef::BlankNode(node) => node.as_str(),
+            TermRef::Literal(literal) => literal.value(),
+        }
+    }
+
+    /// What [`Transaction::set_blob`](super::Transaction::set_blob) stored under a name.
+    pub fn blob(&self, name: &str) -> Option<&'a [u8]> {
+        self.failure.keep(self.tables.blobs.get(self.txn, name.as_bytes())).flatten()
+    }
+
+    /// The quads that match: by predicate and object within a subject, and otherwise by object and subject
+    /// within a predicate.
+    pub fn quads(&self, pattern: Pattern) -> Quads<'a> {
+        let order =
+            if pattern.subject.is_some() || pattern == Pattern::ANY { Order::Spog } else { Order::Posg };
+        let mut quads = Quads {
+            txn: self.txn,
+            failure: self.failure,
+            hidden: self.hidden,
+            index: self.index(order),
+            order,
+            pattern,
+            predicates: Vec::new(),
+            run: &[],
+            resume: None,
+            high: 0,
+            previous: None,
+            distinct: false,
+        };
+        if order == Order::Posg && pattern.predicate.is_none() {
+            quads.predicates = self.predicates(pattern.graph);
+            quads.predicates.reverse();
+        } else {
+            let (low, high) = pattern.range(order).into_inner();
+            quads.high = high;
+            quads.enter(self.run_from(order, low), low);
+        }
+        quads
+    }
+
+    /// The quads that match, but one only for a triple that several graphs hold.
+    pub fn triples(&self, pattern: Pattern) -> Quads<'a> {
+        Quads { distinct: true, ..self.quads(pattern) }
+    }
+
+    /// The values of a property, in any graph.
+    pub fn objects(&self, subject: Id, predicate: Id) -> impl Iterator<Item = Id> + use<'a> {
+        self.triples(Pattern::ANY.subject(subject).predicate(predicate)).map(|quad| quad.object)
+    }
+
+    /// The things with a value of a property, in any graph.
+    pub fn subjects(&self, predicate: Id, object: Id) -> impl Iterator<Item = Id> + use<'a> {
+        self.triples(Pattern::ANY.predicate(predicate).object(object)).map(|quad| quad.subject)
+    }
+
+    /// Whether any quad matches.
+    pub fn has(&self, pattern: Pattern) -> bool {
+        self.quads(pattern).next().is_some()
+    }
+
+    /// An upper bound on the matches, found without visiting them. It is exact unless quads are hidden, or
+    /// the pattern names a graph, or a subject and an object without a predicate.
+    pub fn estimate(&self, pattern: Pattern) -> usize {
+        let count = |order, pattern: Pattern| {
+            self.failure.keep(self.index(order).count(self.txn, pattern.range(order))).unwrap_or(0)
+        };
+        match (pattern.subject, pattern.predicate, pattern.object) {
+            (Some(_), ..) => count(Order::Spog, pattern),
+            (None, Some(_), Some(_)) => count(Order::Posg, pattern),
+            (None, None, Some(_)) => {
+                self.predicates(None).into_iter().map(|id| count(Order::Posg, pattern.predicate(id))).sum()
+            }
+            (None, predicate, None) => self.counts(predicate).into_iter().map(|(.., count)| count).sum(),
+        }
+    }
+
+    /// The predicates in use, in one graph or in all, in ascending order.
+    pub fn predicates(&self, graph: Option<Id>) -> Vec<Id> {
+        let counts = self.counts(None).into_iter().filter(|count| graph.is_none_or(|graph| graph == count.1));
+        let mut predicates: Vec<_> = counts.map(|(predicate, ..)| predicate).collect();
+        predicates.dedup();
+        predicates
+    }
+
+    /// The graphs that hold a quad.
+    pub fn graphs(&self) -> Vec<Id> {
+        let graphs: IdSet = self.counts(None).into_iter().map(|(_, graph, _)| graph).collect();
+        graphs.iter().filter(|&graph| self.hidden.is_none() || self.has(Pattern::ANY.graph(graph))).collect()
+    }
+
+    /// Each predicate and graph with its number of quads, hidden ones included.
+    pub(super) fn counts(&self, predicate: Option<Id>) -> Vec<(Id, Id, usize)> {
+        let number = |bytes: &[u8]| bytes.try_into().map_or(0, u64::from_be_bytes);
+        let row = |row: heed::Result<(&[u8], &[u8])>| {
+            row.map(|(key, count)| {
+                (Id((number(key) >> 32) as u32), Id(number(key) as u32), number(count) as usize)
+            })
+        };
+        let rows: heed::Result<Vec<_>> = match predicate {
+            Some(id) => self
+                .tables
+                .counts
+                .prefix_iter(self.txn, &id.0.to_be_bytes())
+                .and_then(|rows| rows.map(row).collect()),
+            None => self.tables.counts.iter(self.txn).and_then(|rows| rows.map(row).collect()),
+        };
+        self.failure.keep(rows).unwrap_or_default()
+    }
+
+    fn index(&self, order: Order) -> Index {
+        match order {
+            Order::Spog => self.tables.spog,
+            Order::Posg => self.tables.posg,
+        }
+    }
+
+    fn run_from(&self, order: Order, low: u128) -> Run<'a> {
+        let recent = &self.recent[order as usize];
+        if !matches!(recent.get(), [first, .., last] if (index::key(first)..=index::key(last)).contains(&low))
+        {
+            recent.set(self.failure.keep(self.index(order).run_from(self.txn, low)).unwrap_or_default());
+        }
+        recent.get()
+    }
+}
+
+/// The quads that match a [`Pattern`].
+pub struct Quads<'a> {
+    txn: &'a RoTxn<'a>,
+    failure: &'a Failure,
+    hidden: Option<&'a IdSet>,
+    index: Index,
+    order: Order,
+    pattern: Pattern,
+    /// Predicates still to be scanned, the next one last, for a pattern that starts no index.
+    predicates: Vec<Id>,
+    run: Run<'a>,
+    /// Where to go on when `run` is spent.
+    resume: Option<u128>,
+    high: u128,
+    /// The triple last returned.
+    previous: Option<u128>,
+    distinct: bool,
+}
+
+impl<'a> Quads<'a> {
+    fn enter(&mut self, run: Run<'a>, low: u128) {
+        self.resume = run.last().map(index::key).filter(|&last| last < self.high).map(|last| last + 1);
+        self.run = index::skip_to(run, low);
+    }
+
+    #[cold]
+    fn refill(&mut self) -> Option<()> {
+        let low = match self.resume {
+            Some(low) => low,
+            None => {
+                let (low, high) =
+                    self.pattern.predicate(self.predicates.pop()?).range(self.order).into_inner();
+                self.high = high;
+                low
+            }
+        };
+        self.enter(self.failure.keep(self.index.run_from(self.txn, low))?, low);
+        Some(())
+    }
+}
+
+impl Iterator for Quads<'_> {
+    type Item = Quad;
+
+    #[inline]
+    fn next(&mut self) -> Option<Quad> {
+        loop {
+            let Some(key) = self.run.split_off_first().map(index::key).filter(|&key| key <= self.high) else {
+                self.run = &[];
+                if self.resume.is_none() && self.predicates.is_empty() {
+                    return None;
+                }
+                self.refill()?;
+                continue;
+            };
+            let quad = Quad::from_key(key, self.order);
+            let wanted = self.pattern.object.is_none_or(|object| object == quad.object)
+                && self.pattern.graph.is_none_or(|graph| graph == quad.graph)
+                && self.hidden.is_none_or(|hidden| !quad.ids().into_iter().any(|id| hidden.contains(id)));
+            if wanted && !(self.distinct && self.previous.replace(key >> 32) == Some(key >> 32)) {
+                return Some(quad);
+            }
+        }
+    }
+}
