@@ -123,6 +123,11 @@ impl Melody {
         self.bars.partition_point(|bar| bar.onset <= time).checked_sub(1)
     }
 
+    /// The number of the bar that holds `time`, counting bars as played; a pick-up is bar 0.
+    pub fn bar_number(&self, time: Quarters) -> Option<usize> {
+        Some(self.bar_at(time)? + usize::from(self.bar_lead(0) == Quarters::ZERO))
+    }
+
     /// How long the bar at `index` really is, whatever its metre says.
     pub fn bar_length(&self, index: usize) -> Quarters {
         self.bars.get(index + 1).map_or(self.end, |next| next.onset) - self.bars[index].onset

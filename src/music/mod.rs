@@ -16,16 +16,20 @@ pub mod chord;
 pub mod contour;
 mod encoding;
 mod key;
+mod matcher;
 mod melody;
+mod pattern;
 mod pitch;
 mod time;
 mod viewpoint;
 
 pub use key::{Key, Mode};
+pub use matcher::{Matcher, Occurrence};
 pub use melody::{Bar, ChordSymbol, Melody, Metre, Note};
+pub use pattern::{Component, Feature, Pattern};
 pub use pitch::Pitch;
 pub use time::Quarters;
-pub use viewpoint::{Value, Viewpoint};
+pub use viewpoint::{Sequence, Value, Viewpoint};
 
 /// Text that does not spell the musical value asked for.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

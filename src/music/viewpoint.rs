@@ -12,6 +12,30 @@ use super::{Melody, Metre, Note, Quarters, SyntaxError};
 /// them with [`Viewpoint::show`].
 pub type Value = i64;
 
+/// Something that patterns can be sought in.
+pub trait Sequence: Sync {
+    /// The value of a viewpoint at each event; empty if the viewpoint does not apply.
+    fn values(&self, viewpoint: Viewpoint) -> Vec<Option<Value>>;
+}
+
+impl Sequence for Melody {
+    fn values(&self, viewpoint: Viewpoint) -> Vec<Option<Value>> {
+        viewpoint.values(self)
+    }
+}
+
+impl<S: Sequence> Sequence for &S {
+    fn values(&self, viewpoint: Viewpoint) -> Vec<Option<Value>> {
+        S::values(self, viewpoint)
+    }
+}
+
+impl<S: Sequence> Sequence for Option<S> {
+    fn values(&self, viewpoint: Viewpoint) -> Vec<Option<Value>> {
+        self.as_ref().map_or_else(Vec::new, |sequence| sequence.values(viewpoint))
+    }
+}
+
 /// A feature of a note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Viewpoint {

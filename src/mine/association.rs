@@ -1,0 +1,51 @@
+//! Associations between the classes of two schemes, at every level of both.
+
+use rayon::prelude::*;
+
+use super::Settings;
+use super::finding::{Candidate, Findings, Silence};
+use crate::labels::Scheme;
+use crate::stats::{Fisher, Table};
+
+/// The pairs of a class of `a` and a class of `b` that meet more or less often than chance would have it.
+///
+/// Each pair counts as two hypotheses, since either deviation would have been reported.
+pub fn associations(a: &Scheme, b: &Scheme, settings: &Settings) -> Findings<usize> {
+    let (songs, background) = (0..a.song_count(), settings.background);
+    let (fisher, threshold) = (Fisher::up_to(songs.len()), settings.threshold());
+    let test_class = |class: usize| {
+        let answers: Vec<_> = songs.clone().map(|song| a.is_in(song, class, background)).collect();
+        let (mut members, mut settled) = (b.tally(background), b.tally(background));
+        members.count(songs.clone().filter(|&song| answers[song] == Some(true)));
+        settled.count(songs.clone().filter(|&song| answers[song].is_some()));
+        let (mut tested, mut candidates) = (0, Vec::new());
+        for with in 0..b.classes().len() {
+            let table = Table {
+                both: members.inside(with),
+                a: members.settled(with),
+                b: settled.inside(with),
+                total: settled.settled(with),
+            };
+            if table.is_testable() {
+                tested += 1;
+                let p = fisher.p(table);
+                candidates.extend((p <= threshold).then_some(Candidate { class, with, table, p }));
+            }
+        }
+        (tested, candidates)
+    };
+    let (tested, candidates): (Vec<u64>, Vec<_>) =
+        (0..a.classes().len()).into_par_iter().map(test_class).unzip();
+
+    let mut sizes = a.tally(background);
+    sizes.count(songs);
+    let findings = Findings::select(
+        candidates.into_iter().flatten().collect(),
+        2 * tested.iter().sum::<u64>(),
+        settings,
+    );
+    findings.explained(a.classes().len(), |class| {
+        let songs = sizes.inside(class);
+        Silence::before_testing(songs, sizes.settled(class), 1).unwrap_or(Silence::NothingPasses { songs })
+    })
+}
