@@ -181,7 +181,8 @@ impl<'a> Reader<'a> {
 
     /// A sign that is placed by its beat rather than by a reference to its note.
     fn timed(&mut self, sign: Element) {
-        let number = sign.get("staff").and_then(|numbers| numbers.split(' ').next()?.parse().ok());
+        let number: Option<usize> =
+            sign.get("staff").and_then(|numbers| numbers.split(' ').next()?.parse().ok());
         let staff =
             self.staves.iter_mut().find(|staff| number.is_none_or(|number| staff.part.number == number));
         let Some(staff) = staff.filter(|_| sign.get("startid").is_none()) else { return };

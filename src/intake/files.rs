@@ -1,0 +1,111 @@
+//! Finding files: those in a folder, and the one that a catalogue means.
+
+use std::path::{Component, Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use super::{chart, recording};
+use crate::labels::fold;
+use crate::read::{Error, Format, catalogue};
+
+/// Whether a file holds songs.
+pub(super) fn is_music(path: &Path) -> bool {
+    Format::of(path).is_some() || recording::accepts(path) || chart::accepts(path)
+}
+
+/// Whether a file that the user named is a catalogue.
+pub(super) fn is_catalogue(path: &Path) -> bool {
+    let is_text = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
+    (catalogue::is_table(path) || is_text) && !path.is_dir() && !is_music(path)
+}
+
+pub(super) fn is_plain_catalogue_name(stem: &str) -> bool {
+    matches!(fold(stem).as_str(), "catalogue" | "catalog" | "metadata" | "index")
+}
+
+/// A file's name without its extension, of which a contour has two.
+pub(super) fn stem(path: &Path) -> String {
+    let stem: String = path.file_stem().unwrap_or_default().to_string_lossy().nfc().collect();
+    stem.strip_suffix(".f0").map(str::to_owned).unwrap_or(stem)
+}
+
+/// Every file below a folder, in order of name, without the hidden ones that systems and editors leave.
+pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
+    let is_litter = |name: &str| name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX";
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    entries
+        .filter_entry(move |entry| entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy()))
+        .filter_map(move |entry| match entry {
+            Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                Some(Err(Error::from(std::io::Error::from(error)).in_file(&path)))
+            }
+        })
+}
+
+/// Finds files by names as people type them: in another case, with other accents or slashes, or with no
+/// extension.
+#[derive(Default)]
+pub(super) struct Finder {
+    /// For each folder, its entries by folded name and, for music, by folded stem too.
+    folders: FxHashMap<PathBuf, FxHashMap<String, Vec<PathBuf>>>,
+}
+
+impl Finder {
+    pub(super) fn find(&mut self, folder: &Path, written: &str) -> Result<PathBuf, Error> {
+        let exact = folder.join(written);
+        if exact.is_file() {
+            return Ok(exact);
+        }
+        let (written, mut path) = (written.replace('\\', "/"), folder.to_owned());
+        let mut parts = Path::new(&written).components().peekable();
+        while let Some(part) = parts.next() {
+            let is_last = parts.peek().is_none();
+            let is_right_kind = |path: &&PathBuf| if is_last { path.is_file() } else { path.is_dir() };
+            let Component::Normal(name) = part else {
+                path.push(part);
+                continue;
+            };
+            if is_right_kind(&&path.join(name)) {
+                path.push(name);
+                continue;
+            }
+            let name = name.to_string_lossy();
+            let matches = self.entries(&path).get(&fold(&name)).into_iter().flatten().filter(is_right_kind);
+            let mut matches: Vec<_> = matches.collect();
+            if matches.iter().any(|path| stem(path) == name) {
+                matches.retain(|path| stem(path) == name);
+            }
+            path = match matches[..] {
+                [only] => only.clone(),
+                [] => return Err(Error::malformed(format!("the file {} is missing", exact.display()))),
+                [one, other, ..] => {
+                    let (one, other) = (one.display(), other.display());
+                    return Err(Error::malformed(format!(
+                        "`{written}` could be {one} or {other}; write it in full"
+                    )));
+                }
+            };
+        }
+        Ok(path)
+    }
+
+    fn entries(&mut self, folder: &Path) -> &FxHashMap<String, Vec<PathBuf>> {
+        self.folders.entry(folder.to_owned()).or_insert_with(|| {
+            let mut entries = FxHashMap::<_, Vec<_>>::default();
+            for name in
+                folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name())
+            {
+                let path = folder.join(&name);
+                if is_music(&path) {
+                    entries.entry(fold(&stem(&path))).or_default().push(path.clone());
+                }
+                entries.entry(fold(&name.to_string_lossy())).or_default().push(path);
+            }
+            entries
+        })
+    }
+}

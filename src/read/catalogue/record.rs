@@ -1,0 +1,172 @@
+//! What one row says about a song.
+
+use std::fmt;
+
+use super::Field;
+use super::layout::{Reading, Source};
+use crate::labels::{Kind, fold};
+use crate::read::Error;
+
+/// Text, with its language where that is known.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Text {
+    /// The text as written.
+    pub value: String,
+    /// A language tag in lower case.
+    pub language: Option<String>,
+}
+
+impl From<&str> for Text {
+    fn from(value: &str) -> Self {
+        Self { value: value.to_owned(), language: None }
+    }
+}
+
+/// A genre, place or other label, by its path from the top of its scheme.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Label {
+    /// Its scheme.
+    pub kind: Kind,
+    /// The names of each level, one for each language; never empty.
+    pub levels: Vec<Vec<Text>>,
+}
+
+impl Label {
+    /// A label from a path such as `Araba > Agurain`; `None` if that names nothing.
+    pub fn parse(kind: Kind, path: &str) -> Option<Self> {
+        let levels: Vec<_> =
+            path.split('>').filter_map(name).map(|name| vec![name.as_str().into()]).collect();
+        (!levels.is_empty()).then_some(Self { kind, levels })
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.levels.iter().map(|names| names[0].value.as_str()).collect::<Vec<_>>().join(" > "))
+    }
+}
+
+/// What a catalogue or a file's header says about a song.
+#[derive(Debug, Clone, Default)]
+pub struct Record {
+    /// The catalogue's id.
+    pub id: Option<String>,
+    /// The file, as written.
+    pub file: Option<String>,
+    /// The labels, of every scheme.
+    pub labels: Vec<Label>,
+    /// The other fields that are understood.
+    pub values: Vec<(Field, Text)>,
+    /// The columns that are not, or are private, by name.
+    pub kept: Vec<(String, String)>,
+    /// The fields that had a column, filled or not.
+    pub covers: Vec<Field>,
+}
+
+impl Record {
+    /// The first value of a field.
+    pub fn value(&self, field: Field) -> Option<&str> {
+        self.values.iter().find(|(known, _)| *known == field).map(|(_, text)| text.value.as_str())
+    }
+
+    /// Adds what a file's own header says, where this record has no column for it. An empty cell is the
+    /// archivist's word that the value is unknown.
+    pub fn complete_from(&mut self, other: Self) {
+        let is_open = |field| !self.covers.contains(&field);
+        self.labels.extend(other.labels.into_iter().filter(|label| is_open(Field::Label(label.kind))));
+        self.values
+            .extend(other.values.into_iter().filter(|(field, _)| is_open(*field) || *field == Field::Access));
+        self.kept.extend(other.kept);
+    }
+}
+
+/// The deepest hierarchy.
+const MAX_LEVELS: usize = 32;
+
+/// A level's name without stray spaces, unless it is a way of writing "not known".
+fn name(text: &str) -> Option<String> {
+    let is_known = text.chars().any(char::is_alphanumeric)
+        && !matches!(fold(text).as_str(), "n/a" | "#n/a" | "null" | "unknown");
+    is_known.then(|| text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn split<'a>(text: &'a str, separators: &[String]) -> Vec<&'a str> {
+    separators.iter().fold(vec![text], |parts, separator| {
+        parts.into_iter().flat_map(|part| part.split(separator.as_str())).collect()
+    })
+}
+
+impl Reading {
+    pub(super) fn record(&self, cells: &[String]) -> Result<Record, Error> {
+        let mut record = Record::default();
+        for source in &self.sources {
+            record.covers.push(source.field);
+            let parts: Vec<_> = source
+                .columns
+                .iter()
+                .map(|&index| cells[index].as_str())
+                .filter(|cell| !cell.is_empty())
+                .collect();
+            match source.field {
+                _ if parts.is_empty() => {}
+                Field::File => record.file = Some(parts.join("/")),
+                Field::Id => record.id = Some(parts.join("-")),
+                Field::Label(kind) => add_labels(&mut record.labels, kind, source, &parts)?,
+                field => record
+                    .values
+                    .push((field, Text { value: parts.join(", "), language: source.language.clone() })),
+            }
+        }
+        let is_kept = |index| !self.sources.iter().any(|source| source.columns.contains(&index));
+        let kept = cells.iter().enumerate().filter(|(index, cell)| !cell.is_empty() && is_kept(*index));
+        record.kept = kept.map(|(index, cell)| (self.name(index), cell.clone())).collect();
+        Ok(record)
+    }
+}
+
+/// Adds the labels in a source's cells, or their names if they translate labels already there.
+fn add_labels(labels: &mut Vec<Label>, kind: Kind, source: &Source, cells: &[&str]) -> Result<(), Error> {
+    let paths = paths(kind, source, cells)?;
+    let in_other_language = |label: &&mut Label| {
+        label.kind == kind && label.levels.iter().flatten().all(|name| name.language != source.language)
+    };
+    let mut originals: Vec<_> = labels.iter_mut().filter(in_other_language).collect();
+    let text = |value| Text { value, language: source.language.clone() };
+    if originals.is_empty() || paths.is_empty() {
+        let label = |path: Vec<String>| Label {
+            kind,
+            levels: path.into_iter().map(|name| vec![text(name)]).collect(),
+        };
+        labels.extend(paths.into_iter().map(label));
+    } else if originals.len() == paths.len()
+        && originals.iter().zip(&paths).all(|(label, path)| label.levels.len() == path.len())
+    {
+        for (label, path) in originals.iter_mut().zip(paths) {
+            label.levels.iter_mut().zip(path).for_each(|(names, name)| names.push(text(name)));
+        }
+    } else {
+        return Err(Error::malformed(format!(
+            "the {kind} has different numbers of labels or levels in its languages"
+        )));
+    }
+    Ok(())
+}
+
+/// The paths in the cells of a label's levels. A cell with one label serves all those of another cell.
+fn paths(kind: Kind, source: &Source, cells: &[&str]) -> Result<Vec<Vec<String>>, Error> {
+    let choices: Vec<_> = cells.iter().map(|cell| split(cell, &source.separators.labels)).collect();
+    let count = choices.iter().map(Vec::len).max().unwrap_or(0);
+    if choices.iter().any(|choice| choice.len() != 1 && choice.len() != count) {
+        return Err(Error::malformed(format!("the levels of the {kind} list different numbers of labels")));
+    }
+    let path = |index: usize| -> Vec<String> {
+        let levels =
+            choices.iter().flat_map(|choice| split(choice[index % choice.len()], &source.separators.levels));
+        levels.filter_map(name).collect()
+    };
+    let paths: Vec<_> = (0..count).map(path).filter(|path| !path.is_empty()).collect();
+    if paths.iter().any(|path| path.len() > MAX_LEVELS) {
+        return Err(Error::over_limit(format!("a {kind} may have {MAX_LEVELS} levels")));
+    }
+    Ok(paths)
+}
