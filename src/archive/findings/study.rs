@@ -1,0 +1,291 @@
+//! Running the miners on the songs of one state of the archive.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Conjunct, Question, Report, Statement};
+use crate::archive::vocab::{dcterms, fg};
+use crate::archive::{Error, Graph, Labelling, Songs};
+use crate::labels::{Background, Kind, fold};
+use crate::mine::{
+    self, Confounder, Corpus, Direction, Finding, Findings, Grouping, Language, Rule, Settings, Side,
+};
+use crate::music::{Melody, Pattern};
+use crate::similar;
+use crate::stats::Fisher;
+
+/// The songs of an archive, ready to be mined.
+pub struct Study {
+    /// The songs.
+    pub songs: Songs,
+    /// Their melodies.
+    pub melodies: Vec<Option<Melody>>,
+    labellings: Vec<Labelling>,
+    collectors_and_sources: Vec<Grouping>,
+    variants: OnceLock<Option<Grouping>>,
+    fisher: Fisher,
+    input_version: u64,
+}
+
+/// Findings whose `class` and `with` are indices of conjuncts, each with its side and those broader than it.
+#[derive(Default)]
+struct Cast {
+    conjuncts: Vec<Conjunct>,
+    sides: Vec<Side>,
+    above: Vec<Vec<usize>>,
+}
+
+impl Study {
+    /// Takes what the miners need out of the graph.
+    pub fn new(graph: &Graph<'_>) -> Self {
+        let songs = graph.songs();
+        let grouping = |(confounder, property)| {
+            let key =
+                |text: Option<&str>| text.filter(|text| text.chars().any(char::is_alphanumeric)).map(fold);
+            Grouping::new(confounder, graph.column(&songs, property).into_iter().map(key))
+        };
+        let confounders = [(Confounder::Collector, fg::COLLECTOR), (Confounder::Source, dcterms::SOURCE)];
+        Self {
+            melodies: graph.melodies(&songs),
+            labellings: Kind::ANNOTATED
+                .into_iter()
+                .chain([Kind::Collection])
+                .map(|kind| graph.labelling(&songs, kind))
+                .collect(),
+            collectors_and_sources: confounders.into_iter().filter_map(grouping).collect(),
+            variants: OnceLock::new(),
+            fisher: Fisher::up_to(songs.ids().len()),
+            input_version: graph.input_version(),
+            songs,
+        }
+    }
+
+    /// The songs' labels in one scheme.
+    pub fn labelling(&self, kind: Kind) -> &Labelling {
+        &self.labellings[kind as usize]
+    }
+
+    /// The questions that the data allows, for a first look at an archive.
+    pub fn usual_questions(&self) -> Vec<Question> {
+        let kinds: Vec<_> =
+            self.labellings.iter().filter(|one| one.iris.len() > 1).map(|one| one.kind).collect();
+        let mut questions = Vec::new();
+        for (index, &a) in kinds.iter().enumerate() {
+            questions.extend(kinds[index + 1..].iter().map(|&b| Question::Associations(a, b)));
+        }
+        if self.melodies.iter().any(Option::is_some) {
+            for language in Language::usual() {
+                questions.extend(
+                    kinds.iter().map(|&kind| Question::Patterns(kind, language.clone(), Direction::Over)),
+                );
+                if language == Language::default() {
+                    questions.extend(
+                        kinds
+                            .iter()
+                            .map(|&kind| Question::Patterns(kind, language.clone(), Direction::Under)),
+                    );
+                    questions.push(Question::Pairs(language, Question::USUAL_PAIR_PATTERNS));
+                }
+            }
+        }
+        questions
+    }
+
+    /// Answers a question. With `keep`, only that many of each class's strongest findings are looked into.
+    pub fn answer(
+        &self,
+        question: &Question,
+        settings: &Settings,
+        keep: Option<usize>,
+    ) -> Result<Report, Error> {
+        let (mut cast, background) = (Cast::default(), settings.background);
+        let (findings, found, silent) = match question {
+            Question::Associations(a, b) => {
+                let (a, b) = (self.labelled(*a)?, self.labelled(*b)?);
+                let (mut findings, found) =
+                    strongest(mine::associations(&a.scheme, &b.scheme, settings), keep);
+                cast.add_classes(a, background, findings.found.iter_mut().map(|finding| &mut finding.class));
+                cast.add_classes(b, background, findings.found.iter_mut().map(|finding| &mut finding.with));
+                (findings, found, Some(a))
+            }
+            Question::Patterns(kind, language, direction) => {
+                let (labelling, corpus) = (self.labelled(*kind)?, self.corpus(language)?);
+                let (findings, found) =
+                    strongest(mine::patterns(&corpus, &labelling.scheme, *direction, settings)?, keep);
+                let (patterns, mut findings) = number_patterns(findings);
+                cast.add_patterns(patterns, &self.melodies, &corpus);
+                cast.add_classes(
+                    labelling,
+                    background,
+                    findings.found.iter_mut().map(|finding| &mut finding.class),
+                );
+                (findings, found, Some(labelling))
+            }
+            Question::Pairs(language, count) => {
+                let corpus = self.corpus(language)?;
+                let (patterns, findings) = mine::pairs(&corpus, &self.melodies, *count, settings)?;
+                cast.add_patterns(patterns, &self.melodies, &corpus);
+                let (findings, found) = strongest(findings, keep);
+                (findings, found, None)
+            }
+        };
+        let path = |class: usize| silent.map(|labelling| labelling.scheme.classes()[class].path.clone());
+        Ok(Report {
+            statements: self.scrutinise(findings.found, &cast, matches!(question, Question::Patterns(..))),
+            silent: findings
+                .silent
+                .into_iter()
+                .filter_map(|(class, why)| Some((path(class)?, why)))
+                .collect(),
+            question: question.clone(),
+            settings: settings.clone(),
+            conjuncts: cast.conjuncts,
+            found,
+            hypotheses: findings.hypotheses,
+            input_version: self.input_version,
+        })
+    }
+
+    /// The side of a conjunct: which songs are in a class or hold a pattern.
+    pub fn side(&self, conjunct: &Conjunct, background: Background) -> Option<Side> {
+        match conjunct {
+            Conjunct::Class { kind, iri, .. } => {
+                let labelling = self.labelling(*kind);
+                Some(Side::of_class(
+                    &labelling.scheme,
+                    labelling.iris.iter().position(|known| known == iri)?,
+                    background,
+                ))
+            }
+            Conjunct::Pattern(pattern) => {
+                let corpus = Corpus::new(&self.melodies, &Language::linking(pattern.viewpoints()));
+                Side::of_patterns(vec![pattern.clone()], &self.melodies, corpus.songs()).pop()
+            }
+        }
+    }
+
+    fn labelled(&self, kind: Kind) -> Result<&Labelling, Error> {
+        Some(self.labelling(kind)).filter(|labelling| !labelling.iris.is_empty()).ok_or_else(|| {
+            Error::Refused(format!("no song has a {kind}; import a catalogue with that column, or map one with --column {kind}=NAME"))
+        })
+    }
+
+    fn corpus(&self, language: &Language) -> Result<Corpus, Error> {
+        Some(Corpus::new(&self.melodies, language))
+            .filter(|corpus| corpus.songs().next().is_some())
+            .ok_or_else(|| {
+                Error::Refused(format!("no song has the viewpoint {language}; import songs with their files"))
+            })
+    }
+
+    fn scrutinise(&self, findings: Vec<Finding<usize>>, cast: &Cast, from_pattern: bool) -> Vec<Statement> {
+        let pairs: Vec<_> = findings.iter().map(|finding| (finding.class, finding.with)).collect();
+        let folds = mine::fold(&pairs, &cast.sides, &cast.above, &self.fisher);
+        let mut by_class = BTreeMap::<usize, Vec<usize>>::new();
+        pairs.iter().enumerate().for_each(|(index, pair)| by_class.entry(pair.0).or_default().push(index));
+        let groupings: Vec<_> = findings
+            .first()
+            .and_then(|_| self.variants())
+            .into_iter()
+            .chain(&self.collectors_and_sources)
+            .collect();
+        let check_class = |(class, indices): (usize, Vec<usize>)| {
+            let checkers: Vec<_> =
+                groupings.iter().map(|grouping| grouping.checker(&cast.sides[class], &self.fisher)).collect();
+            let check = |index: usize| {
+                (index, checkers.iter().map(|check| check(&cast.sides[pairs[index].1])).collect())
+            };
+            indices.into_iter().map(check).collect::<Vec<(usize, Vec<_>)>>()
+        };
+        let mut checks: FxHashMap<_, _> = by_class.into_par_iter().flat_map_iter(check_class).collect();
+        let statement = |(index, (finding, fold)): (usize, (Finding<usize>, _))| Statement {
+            rule: if from_pattern { Rule::new(finding.table, false) } else { Rule::best(finding.table) },
+            checks: checks.remove(&index).unwrap_or_default(),
+            finding,
+            fold,
+        };
+        findings.into_iter().zip(folds).enumerate().map(statement).collect()
+    }
+
+    fn variants(&self) -> Option<&Grouping> {
+        let group = || {
+            // Without titles: a hundred songs called "Dance" are not one tune.
+            let songs: Vec<_> = self.melodies.iter().map(|melody| (melody.as_ref(), "")).collect();
+            Grouping::new(Confounder::Variants, similar::variant_groups(&songs).into_iter().map(Some))
+        };
+        self.variants.get_or_init(group).as_ref()
+    }
+}
+
+impl Cast {
+    /// Adds the classes at some indices of a scheme, and changes each index to that of its conjunct.
+    fn add_classes<'i>(
+        &mut self,
+        labelling: &Labelling,
+        background: Background,
+        indices: impl Iterator<Item = &'i mut usize>,
+    ) {
+        let (start, mut used, mut number_of) = (self.conjuncts.len(), Vec::new(), FxHashMap::default());
+        for index in indices {
+            *index = *number_of.entry(*index).or_insert_with(|| {
+                used.push(*index);
+                start + used.len() - 1
+            });
+        }
+        let scheme = &labelling.scheme;
+        self.sides.par_extend(used.par_iter().map(|&class| Side::of_class(scheme, class, background)));
+        for class in used {
+            self.above.push(
+                scheme.ancestors(class)[1..]
+                    .iter()
+                    .filter_map(|above| number_of.get(above).copied())
+                    .collect(),
+            );
+            let path = scheme.classes()[class].path.clone();
+            self.conjuncts.push(Conjunct::Class {
+                kind: labelling.kind,
+                iri: labelling.iris[class].clone(),
+                path,
+            });
+        }
+    }
+
+    /// Adds patterns, which must come first so that they keep their indices.
+    fn add_patterns(&mut self, patterns: Vec<Pattern>, melodies: &[Option<Melody>], corpus: &Corpus) {
+        self.above = vec![Vec::new(); patterns.len()];
+        self.conjuncts = patterns.iter().cloned().map(Conjunct::Pattern).collect();
+        self.sides = Side::of_patterns(patterns, melodies, corpus.songs());
+    }
+}
+
+/// Keeps the strongest findings of each class, and tells how many there were.
+fn strongest<T>(mut findings: Findings<T>, keep: Option<usize>) -> (Findings<T>, usize) {
+    let (found, mut has_room) = (findings.found.len(), room_for(keep.unwrap_or(usize::MAX)));
+    findings.found.retain(|finding| has_room(finding.class));
+    (findings, found)
+}
+
+/// Admits each class `keep` times.
+pub(super) fn room_for(keep: usize) -> impl FnMut(usize) -> bool {
+    let mut seen = FxHashMap::<usize, usize>::default();
+    move |class| *seen.entry(class).and_modify(|count| *count += 1).or_insert(1) <= keep
+}
+
+fn number_patterns(findings: Findings<Pattern>) -> (Vec<Pattern>, Findings<usize>) {
+    let mut patterns: Vec<_> = findings.found.iter().map(|finding| finding.with.clone()).collect();
+    patterns.sort_unstable();
+    patterns.dedup();
+    let number = |Finding { class, with, table, p, q, exploratory }: Finding<Pattern>| Finding {
+        class,
+        with: patterns.partition_point(|known| *known < with),
+        table,
+        p,
+        q,
+        exploratory,
+    };
+    let found = findings.found.into_iter().map(number).collect();
+    (patterns, Findings { found, hypotheses: findings.hypotheses, silent: findings.silent })
+}

@@ -1,0 +1,112 @@
+//! Reading an archive by the terms of its vocabulary.
+
+use std::ops::Deref;
+
+use oxigraph::model::{LiteralRef, NamedNode, NamedNodeRef, TermRef};
+
+use super::Iris;
+use super::vocab::{dcterms, fg, rdf, rdfs, skos, xsd};
+use crate::store::{Id, Pattern, View};
+
+/// One state of an archive. It is a [`View`] too.
+#[derive(Clone)]
+pub struct Graph<'a> {
+    view: View<'a>,
+    iris: Iris,
+}
+
+impl<'a> Deref for Graph<'a> {
+    type Target = View<'a>;
+
+    fn deref(&self) -> &View<'a> {
+        &self.view
+    }
+}
+
+impl<'a> Graph<'a> {
+    pub(super) fn new(view: View<'a>) -> Self {
+        Self { iris: Iris::of(&view), view }
+    }
+
+    /// The maker of this archive's IRIs.
+    pub fn iris(&self) -> &Iris {
+        &self.iris
+    }
+
+    /// The IRI of a resource, which unlike its id outlasts this graph.
+    pub fn iri(&self, id: Id) -> NamedNode {
+        NamedNode::new_unchecked(self.text(id))
+    }
+
+    /// The values of a property.
+    pub fn values(&self, subject: Id, property: NamedNodeRef<'_>) -> impl Iterator<Item = Id> + use<'a> {
+        self.objects(subject, self.id(property))
+    }
+
+    /// The things that have a value of a property.
+    pub fn having(&self, property: NamedNodeRef<'_>, value: Id) -> impl Iterator<Item = Id> + use<'a> {
+        self.subjects(self.id(property), value)
+    }
+
+    /// Each subject and value of a property.
+    pub fn pairs(&self, property: NamedNodeRef<'_>) -> impl Iterator<Item = (Id, Id)> + use<'a> {
+        self.triples(Pattern::ANY.predicate(self.id(property))).map(|quad| (quad.subject, quad.object))
+    }
+
+    /// The members of a class.
+    pub fn instances(&self, class: NamedNodeRef<'_>) -> impl Iterator<Item = Id> + use<'a> {
+        self.having(rdf::TYPE, self.id(class))
+    }
+
+    /// Whether something is a member of a class.
+    pub fn is_a(&self, subject: Id, class: NamedNodeRef<'_>) -> bool {
+        self.states(subject, rdf::TYPE, class)
+    }
+
+    /// Whether any graph holds a triple.
+    pub fn states<'t>(&self, subject: Id, property: NamedNodeRef<'_>, value: impl Into<TermRef<'t>>) -> bool {
+        self.has(Pattern::ANY.subject(subject).predicate(self.id(property)).object(self.id(value)))
+    }
+
+    /// Whether a property of something is `true`.
+    pub fn flag(&self, subject: Id, property: NamedNodeRef<'_>) -> bool {
+        self.states(subject, property, truth())
+    }
+
+    /// The text of a property. Of several, the one without a language is taken, and then the first.
+    pub fn string(&self, subject: Id, property: NamedNodeRef<'_>) -> Option<&'a str> {
+        self.values(subject, property).map(|value| self.ranked(value)).min().map(|(_, text)| text)
+    }
+
+    /// The text of a property, parsed.
+    pub fn parsed<T: std::str::FromStr>(&self, subject: Id, property: NamedNodeRef<'_>) -> Option<T> {
+        self.string(subject, property)?.parse().ok()
+    }
+
+    /// A value's language and text, which order the values of a property by preference.
+    pub(super) fn ranked(&self, value: Id) -> (Option<&'a str>, &'a str) {
+        match self.term(value) {
+            TermRef::Literal(literal) => (literal.language(), literal.value()),
+            _ => (None, self.text(value)),
+        }
+    }
+
+    /// A value as a person would write it: a literal's text, or a resource's [name](Self::name).
+    pub fn show(&self, value: Id) -> &'a str {
+        if self.term(value).is_literal() { self.text(value) } else { self.name(value) }
+    }
+
+    /// What to call a resource: a label's whole path, a title, or failing all else its IRI.
+    pub fn name(&self, subject: Id) -> &'a str {
+        let properties = [fg::PATH, skos::PREF_LABEL, rdfs::LABEL, dcterms::TITLE, dcterms::IDENTIFIER];
+        properties
+            .into_iter()
+            .find_map(|property| self.string(subject, property))
+            .unwrap_or_else(|| self.text(subject))
+    }
+}
+
+/// The literal `true`.
+pub(super) fn truth() -> LiteralRef<'static> {
+    LiteralRef::new_typed_literal("true", xsd::BOOLEAN)
+}

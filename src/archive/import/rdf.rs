@@ -1,0 +1,206 @@
+//! RDF files into the graph: thesauri, gazetteers, exports and anything else.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use oxigraph::io::{JsonLdProfileSet, RdfFormat, RdfParseError, RdfParser};
+use oxigraph::model::{BlankNode, GraphName, NamedNode, Quad as TermQuad, TermRef};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::archive::vocab::{SchemeTerms, fg, rdf, skos};
+use crate::archive::{Edit, Error, Iris};
+use crate::labels::Kind;
+use crate::read;
+use crate::store::{Id, IdSet, Pattern, Quad};
+
+/// The RDF syntax of a file, by its extension or, for `.xml` and `.json`, its first lines.
+pub fn rdf_format(path: &Path) -> Option<RdfFormat> {
+    let starts_with = |marks: &[&str]| {
+        let mut start = Vec::new();
+        let is_read = File::open(path).and_then(|file| file.take(2048).read_to_end(&mut start)).is_ok();
+        is_read && marks.iter().any(|mark| memchr::memmem::find(&start, mark.as_bytes()).is_some())
+    };
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "xml" => (starts_with(&[":RDF"]) && !starts_with(&["<score-", "<mei"])).then_some(RdfFormat::RdfXml),
+        "json" => starts_with(&["\"@context\"", "\"@id\""])
+            .then_some(RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() }),
+        "owl" | "rdfs" | "skos" => Some(RdfFormat::RdfXml),
+        "txt" => None,
+        extension => RdfFormat::from_extension(extension),
+    }
+}
+
+/// Names a document's blank nodes by their order, so that loading it twice gives the same ones.
+struct BlankNodes {
+    document: u64,
+    known: FxHashMap<BlankNode, Id>,
+}
+
+impl BlankNodes {
+    fn new(document: &str) -> Self {
+        Self { document: xxh3_64(document.as_bytes()), known: FxHashMap::default() }
+    }
+
+    fn intern<'t>(&mut self, edit: &mut Edit<'_>, term: impl Into<TermRef<'t>>) -> Id {
+        match term.into() {
+            TermRef::BlankNode(node) => {
+                let label = format!("b{:x}n{}", self.document, self.known.len());
+                *self
+                    .known
+                    .entry(node.into_owned())
+                    .or_insert_with(|| edit.intern(&BlankNode::new_unchecked(label)))
+            }
+            other => edit.intern(other),
+        }
+    }
+
+    fn quad(&mut self, edit: &mut Edit<'_>, quad: &TermQuad, home: Id) -> Quad {
+        let graph = match &quad.graph_name {
+            GraphName::NamedNode(iri) => edit.intern(iri),
+            GraphName::BlankNode(node) => self.intern(edit, node),
+            GraphName::DefaultGraph => home,
+        };
+        Quad::new(
+            self.intern(edit, &quad.subject),
+            edit.intern(&quad.predicate),
+            self.intern(edit, &quad.object),
+            graph,
+        )
+    }
+}
+
+fn located(error: RdfParseError) -> read::Error {
+    match error {
+        RdfParseError::Io(error) => error.into(),
+        RdfParseError::Syntax(error) => match error.location() {
+            Some(place) => read::Error::malformed(&error).at_line(place.start.line as usize + 1),
+            None => read::Error::malformed(&error),
+        },
+    }
+}
+
+impl Edit<'_> {
+    /// Parses a document into quads, without adding them. Triples outside any graph are put in `home`.
+    fn parse_rdf(
+        &mut self,
+        input: impl Read + Send,
+        format: RdfFormat,
+        home: &NamedNode,
+    ) -> Result<Vec<Quad>, read::Error> {
+        let parser = RdfParser::from_format(format)
+            .with_base_iri(format!("{}/", home.as_str()))
+            .map_err(read::Error::malformed)?;
+        let mut blanks = BlankNodes::new(self.iris().path_of(home.as_str()).unwrap_or(home.as_str()));
+        let home = self.intern(home);
+        // Parsing and numbering the terms take about as long as each other, so they run side by side.
+        std::thread::scope(|scope| {
+            let (sender, receiver) = std::sync::mpsc::sync_channel(16);
+            scope.spawn(move || {
+                let mut quads = parser.for_reader(input).peekable();
+                while quads.peek().is_some()
+                    && sender.send(quads.by_ref().take(2048).collect::<Result<Vec<_>, _>>()).is_ok()
+                {
+                }
+            });
+            let mut quads = Vec::new();
+            for batch in receiver {
+                quads.extend(batch.map_err(located)?.iter().map(|quad| blanks.quad(self, quad, home)));
+            }
+            Ok(quads)
+        })
+    }
+
+    /// Adds the triples of a document to a graph, in place of what it held if `replace` is set.
+    pub fn load_graph(
+        &mut self,
+        input: impl Read + Send,
+        format: RdfFormat,
+        graph: &NamedNode,
+        replace: bool,
+    ) -> Result<(), Error> {
+        let quads = self.parse_rdf(input, format, graph)?;
+        let graph = self.intern(graph);
+        if replace {
+            self.remove_matching(Pattern::ANY.graph(graph));
+        }
+        quads.into_iter().for_each(|quad| self.insert(Quad { graph, ..quad }));
+        Ok(())
+    }
+
+    /// Imports an RDF file, and returns the number of its statements. A file that fails changes nothing.
+    ///
+    /// Triples outside any graph replace those of the last import under `name`; quads are added to their own
+    /// graphs. With `scheme`, the file's SKOS concepts are of that scheme. A new archive that is given
+    /// another's export takes over its base.
+    pub fn import_rdf(
+        &mut self,
+        path: &Path,
+        format: RdfFormat,
+        name: &str,
+        scheme: Option<Kind>,
+    ) -> Result<usize, Error> {
+        let home = self.iris().at(&["source", name]);
+        let file = File::open(path).map_err(read::Error::from);
+        let mut quads =
+            file.and_then(|file| self.parse_rdf(file, format, &home)).map_err(|error| error.in_file(path))?;
+        let (count, home, type_property) = (quads.len(), self.intern(&home), self.intern(rdf::TYPE));
+        let typed = |quads: &[Quad], class: Id| -> Vec<Quad> {
+            quads
+                .iter()
+                .filter(|quad| (quad.predicate, quad.object) == (type_property, class))
+                .copied()
+                .collect()
+        };
+        if let Some(kind) = scheme {
+            let object = self.intern(SchemeTerms::from(kind).class);
+            quads.extend(
+                typed(&quads, self.intern(skos::CONCEPT)).into_iter().map(|quad| Quad { object, ..quad }),
+            );
+        }
+        let synthetic = self.intern(fg::SYNTHETIC);
+        if !typed(&quads, self.intern(fg::SONG)).is_empty() {
+            self.graph().admit_songs(quads.iter().any(|quad| quad.predicate == synthetic))?;
+        }
+        if let Some(archive) = typed(&quads, self.intern(fg::ARCHIVE)).first() {
+            self.receive_export(archive.subject, &mut quads)?;
+        }
+
+        let changes_before = self.changes().iter().count();
+        let activity = self.graph().values(home, crate::archive::vocab::prov::WAS_GENERATED_BY).next();
+        let held = self.view().quads(Pattern::ANY.graph(home));
+        let replaced: Vec<_> =
+            held.filter(|quad| quad.subject != home && Some(quad.subject) != activity).collect();
+        replaced.into_iter().for_each(|quad| self.remove(quad));
+        let uses_home = quads.iter().any(|quad| quad.graph == home);
+        self.state_all_unless_decided(quads);
+        if uses_home && self.changes().iter().count() > changes_before {
+            self.stamp(home, &serde_json::json!({ "scheme": scheme.map(Kind::name) }));
+        }
+        Ok(count)
+    }
+
+    /// Drops from an export what is inferred anew here, lest it outlive its premises.
+    fn receive_export(&mut self, archive: Id, quads: &mut Vec<Quad>) -> Result<(), Error> {
+        let graph = self.graph();
+        let iris = Iris::new(graph.text(archive))?;
+        let derived_graphs = [iris.inferred(), iris.ontology()].map(|iri| graph.id(&iri));
+        let labels = Kind::ANNOTATED.map(|kind| SchemeTerms::from(kind).implied);
+        let derived = labels.into_iter().chain([fg::CONTAINS_PATTERN, fg::SUBSUMES, fg::PATH]);
+        let derived: IdSet = derived.map(|property| graph.id(property)).collect();
+        let (conjunct, type_property) = (graph.id(fg::CONJUNCT), graph.id(rdf::TYPE));
+        let concepts: IdSet =
+            quads.iter().filter(|quad| quad.predicate == conjunct).map(|quad| quad.subject).collect();
+        let is_membership = |quad: &Quad| quad.predicate == type_property && concepts.contains(quad.object);
+        let is_flat = quads.iter().all(|quad| quad.graph == quads[0].graph);
+        quads.retain(|quad| {
+            !(derived_graphs.contains(&quad.graph)
+                || is_flat && (derived.contains(quad.predicate) || is_membership(quad)))
+        });
+        if graph.instances(fg::SONG).next().is_none() && iris != *self.iris() {
+            self.rebase(iris);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,196 @@
+//! SPARQL over the archive, and the built-in queries of `queries/`.
+
+use std::io::Write;
+
+use oxigraph::io::RdfFormat;
+use oxigraph::model::{Literal, NamedNode, Term, Variable};
+use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
+use spareval::{QueryEvaluator, QueryResults};
+use spargebra::algebra::GraphPattern;
+use spargebra::term::GroundTerm;
+use spargebra::{Query, SparqlParser};
+
+use super::vocab::{PREFIXES, fg};
+use super::{Error, Graph, Iris, lookup};
+use crate::labels::Kind;
+use crate::music::Pattern;
+use crate::store::sparql;
+
+/// A query that comes with folkgraph. It is standard SPARQL, and runs on any server that holds the graphs.
+#[derive(Debug, Clone, Copy)]
+pub struct Shipped {
+    /// The name by which it is run.
+    pub name: &'static str,
+    /// Its text.
+    pub text: &'static str,
+}
+
+macro_rules! shipped {
+    ($($name:literal),* $(,)?) => {
+        &[$(Shipped { name: $name, text: include_str!(concat!("../../queries/", $name, ".rq")) }),*]
+    };
+}
+
+/// Every built-in query.
+pub const SHIPPED: &[Shipped] = shipped![
+    "analyses",
+    "antipatterns",
+    "associations",
+    "collectors",
+    "concept-members",
+    "counterexamples",
+    "decisions",
+    "distinctive-patterns",
+    "genres",
+    "genres-by-place",
+    "patterns-of-song",
+    "places",
+    "rules-about-genre",
+    "rules-about-place",
+    "song",
+    "songs-of-genre",
+    "songs-of-region",
+    "songs-with-pattern",
+    "songs-without-genre",
+];
+
+impl Shipped {
+    /// The built-in query of a name.
+    pub fn named(name: &str) -> Option<Self> {
+        SHIPPED.iter().find(|query| query.name == name).copied()
+    }
+
+    /// The question that it answers, from its first line.
+    pub fn question(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+
+    /// The variables that can be bound to narrow it, from its `# Parameters:` line.
+    pub fn parameters(&self) -> Vec<&'static str> {
+        let line = self.text.lines().find_map(|line| line.strip_prefix("# Parameters:"));
+        line.unwrap_or_default().split([',', ' ', '?']).filter(|name| !name.is_empty()).collect()
+    }
+}
+
+/// A parser that knows the common prefixes and takes relative IRIs from the archive's base.
+pub(super) fn parser(iris: &Iris) -> SparqlParser {
+    let parser = SparqlParser::new().with_base_iri(iris.base()).unwrap_or_default();
+    PREFIXES
+        .into_iter()
+        .fold(parser, |parser, (prefix, iri)| parser.with_prefix(prefix, iri).unwrap_or_default())
+}
+
+/// Writes the results of a query in a standard syntax: one for tables and truth values, one for graphs.
+pub fn write_results(
+    results: QueryResults<'_>,
+    table: QueryResultsFormat,
+    graph: RdfFormat,
+    out: impl Write,
+) -> Result<(), Error> {
+    let serializer = QueryResultsSerializer::from_format(table);
+    let mut out = match results {
+        QueryResults::Boolean(answer) => serializer.serialize_boolean_to_writer(out, answer)?,
+        QueryResults::Solutions(solutions) => {
+            let mut writer = serializer.serialize_solutions_to_writer(out, solutions.variables().to_vec())?;
+            for solution in solutions {
+                writer.serialize(&solution?)?;
+            }
+            writer.finish()?
+        }
+        QueryResults::Graph(triples) => {
+            let mut writer = Graph::serializer(graph).for_writer(out);
+            for triple in triples {
+                writer.serialize_triple(&triple?)?;
+            }
+            writer.finish()?
+        }
+    };
+    Ok(out.flush()?)
+}
+
+impl<'a> Graph<'a> {
+    /// Parses a query, in which the common prefixes need no declaration.
+    pub fn parse_query(&self, text: &str) -> Result<Query, Error> {
+        Ok(parser(self.iris()).parse_query(text.trim_start_matches('\u{feff}'))?)
+    }
+
+    /// Evaluates a query.
+    pub fn query(&self, mut query: Query) -> Result<QueryResults<'a>, Error> {
+        let evaluator = lookup::prepare(self, &mut query, QueryEvaluator::new())?;
+        Ok(sparql::query(self, &evaluator, query)?)
+    }
+
+    /// Fixes a variable of a query to the term that a user's text stands for. The text is never spliced in.
+    ///
+    /// `<…>` is an IRI and `"…"` a literal. Otherwise the variable's name decides: `genre`, `place`, `mode`,
+    /// `family`, `collection`, `class`, `song`, `pattern`, `rule` and `concept` are looked up, and any
+    /// other is a number or a string.
+    pub fn bind(&self, query: &mut Query, name: &str, text: &str) -> Result<(), Error> {
+        let variable = Variable::new(name.trim_start_matches(['?', '$']))
+            .map_err(|_| Error::not_found("variable", name))?;
+        let term = match text.parse::<Term>() {
+            Ok(term) if text.starts_with(['<', '"']) => term,
+            _ => self.look_up(variable.as_str(), text)?,
+        };
+        let term = GroundTerm::try_from(term).map_err(|()| Error::not_found("term", text))?;
+        let mut is_used = false;
+        sparql::walk(sparql::pattern_mut(query), &mut |pattern| {
+            let mut mentions = false;
+            if matches!(pattern, GraphPattern::Bgp { .. } | GraphPattern::Path { .. }) {
+                pattern.on_in_scope_variable(|other| mentions |= *other == variable);
+            }
+            if mentions {
+                is_used = true;
+                let values = GraphPattern::Values {
+                    variables: vec![variable.clone()],
+                    bindings: vec![vec![Some(term.clone())]],
+                };
+                *pattern = GraphPattern::Join { left: values.into(), right: std::mem::take(pattern).into() };
+            }
+        });
+        is_used.then_some(()).ok_or_else(|| {
+            Error::Refused(format!("no triple pattern of the query has the variable {variable}"))
+        })
+    }
+
+    fn look_up(&self, variable: &str, text: &str) -> Result<Term, Error> {
+        let by_label = |class, kind| {
+            let is_meant = |&thing: &_| {
+                self.name(thing) == text
+                    || self.text(thing).ends_with(&format!("/{text}"))
+                    || self.text(thing) == text
+            };
+            self.instances(class).find(is_meant).ok_or_else(|| Error::not_found(kind, text))
+        };
+        let id = match (variable, <Kind as clap::ValueEnum>::from_str(variable, true)) {
+            (_, Ok(kind)) => self.find_class(kind, text)?,
+            ("class", _) => self.find_any_class(text)?.1,
+            ("song", _) => self.find_song(text)?,
+            ("rule", _) => by_label(fg::RULE, "rule")?,
+            ("concept", _) => by_label(fg::CONJUNCTIVE_CONCEPT, "concept")?,
+            ("pattern", _) => return self.mined_pattern(text).map(Term::from),
+            _ if text.starts_with("http://") || text.starts_with("https://") => {
+                return Ok(NamedNode::new(text).map_or_else(|_| Literal::from(text).into(), Term::from));
+            }
+            _ => {
+                return Ok(text
+                    .parse::<i64>()
+                    .ok()
+                    .filter(|n| n.to_string() == text)
+                    .map_or(Literal::from(text), Literal::from)
+                    .into());
+            }
+        };
+        Ok(self.term(id).into_owned())
+    }
+
+    fn mined_pattern(&self, text: &str) -> Result<NamedNode, Error> {
+        let iri = self.iris().pattern(&text.parse::<Pattern>()?);
+        match self.is_a(self.id(&iri), fg::PATTERN) {
+            true => Ok(iri),
+            false => Err(Error::Refused(format!(
+                "no analysis has written {text} into the graph; `folkgraph locate` finds any pattern"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Suggested labels and their review.

@@ -1,0 +1,80 @@
+//! `folkgraph demo`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::analyse::Analyse;
+use super::import::Import;
+use super::{Context, Outcome};
+use crate::archive::Access;
+use crate::demo;
+use crate::store::Store;
+
+/// Generate a synthetic archive, import and analyse it, and show what was found
+///
+/// It is shaped like the Cancionero Vasco, with real places and genres, but a program made its melodies and
+/// planted its findings. It gets a store of its own within its folder, unless --store names an empty one.
+#[derive(clap::Args)]
+pub(super) struct Demo {
+    /// Where to put the songs and their store
+    #[arg(default_value = "folkgraph-demo")]
+    folder: PathBuf,
+    /// How many songs to make
+    #[arg(long, value_name = "N", default_value_t = demo::USUAL_SONGS, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    songs: u32,
+    /// The seed of the generator
+    #[arg(long, value_name = "N", default_value_t = 1912)]
+    seed: u64,
+    /// Only write the files
+    #[arg(long)]
+    files_only: bool,
+}
+
+impl Demo {
+    pub(super) fn run(self, outer: &Context) -> Outcome {
+        let store = if outer.is_store_named { outer.store.clone() } else { self.folder.join("store") };
+        let context = Context::new(store, true, outer.format, false);
+        if Store::exists(&context.store) {
+            context.create()?.read(Access::Private, |graph| graph.admit_songs(true))?;
+        }
+        let catalogue = demo::write_archive(&self.folder, self.songs, self.seed)?;
+        context.note(format!(
+            "Made {} synthetic songs as MIDI files, with {}.",
+            self.songs,
+            catalogue.display()
+        ));
+        if self.files_only {
+            return Ok(());
+        }
+        Import::of_demo(catalogue, demo::COLLECTION).run(&context)?;
+        let title = oxigraph::model::Literal::from(demo::TITLE);
+        context.edit(&context.open()?, |edit| {
+            edit.describe_archive(crate::archive::vocab::dcterms::TITLE, Some(title.as_ref().into()));
+            Ok(())
+        })?;
+        Analyse::default().run(&context)?;
+
+        let store = context.store.display().to_string();
+        let store = if store.contains(' ') { format!("'{store}'") } else { store };
+        let next = [
+            "serve",
+            "query distinctive-patterns",
+            "query songs-of-region place=Araba",
+            "mine associations",
+            "suggest genre",
+        ];
+        let next = next.map(|command| format!("  folkgraph --store {store} {command}")).join("\n");
+        let planted = demo::planted().join("\n  ");
+        let closing =
+            format!("\nThe songs are synthetic. What was planted in them:\n  {planted}\n\nTry next:\n{next}");
+        match outer.format {
+            None => writeln!(std::io::stdout(), "{closing}")?,
+            Some(_) => context.note(closing),
+        }
+        if context.status() == std::process::ExitCode::SUCCESS {
+            Ok(())
+        } else {
+            Err("the demo did not run cleanly".into())
+        }
+    }
+}

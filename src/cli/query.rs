@@ -1,0 +1,178 @@
+//! `folkgraph query`.
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use oxigraph::io::RdfFormat;
+use oxigraph::model::Term;
+use oxigraph::sparql::results::QueryResultsFormat;
+use spareval::QueryResults;
+
+use super::context::assignment;
+use super::output::{Cell, Format, row};
+use super::{Context, Outcome};
+use crate::archive::queries::{self, SHIPPED, Shipped};
+use crate::archive::vocab::{PREFIXES, fg, xsd};
+use crate::read::text;
+
+/// A terminal shows this many rows of a built-in query.
+const ROWS_FOR_READING: usize = 50;
+
+/// Ask the graph a question in SPARQL, or run a built-in query; with no query, list the built-in ones
+///
+/// The common prefixes (fg, rdf, rdfs, owl, xsd, skos, dcterms, prov and others) need no declaration. The
+/// default graph is the merged set of all graphs. --format json writes SPARQL's standard JSON.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  folkgraph query distinctive-patterns
+  folkgraph query songs-of-region place=Araba
+  folkgraph query -e 'SELECT (COUNT(*) AS ?songs) { ?song a fg:Song }'
+  folkgraph query my-question.rq --format json")]
+pub(super) struct Query {
+    /// A built-in query, a file, or - for standard input; then any parameters, as VARIABLE=VALUE
+    #[arg(value_name = "QUERY")]
+    arguments: Vec<String>,
+    /// The text of the query
+    #[arg(short = 'e', long, value_name = "TEXT")]
+    expression: Option<String>,
+    /// Fix a variable to a label, song, pattern, <IRI>, number or text
+    #[arg(short, long, value_name = "VARIABLE=VALUE", value_parser = assignment)]
+    param: Vec<(String, String)>,
+    /// Print the query's text and do not run it
+    #[arg(long)]
+    show: bool,
+}
+
+/// The text of a file, or of standard input for `-`.
+pub(super) fn read_sparql(path: &Path) -> Outcome<String> {
+    let mut bytes = Vec::new();
+    if path == "-" {
+        io::stdin().read_to_end(&mut bytes)?;
+    } else {
+        bytes = text::bytes(path, 256)?;
+    }
+    Ok(text::decode(&bytes).into_owned())
+}
+
+impl Query {
+    pub(super) fn run(mut self, context: &Context) -> Outcome {
+        let name =
+            (self.expression.is_none() && !self.arguments.is_empty()).then(|| self.arguments.remove(0));
+        let shipped = name.as_deref().filter(|name| !Path::new(name).is_file()).and_then(Shipped::named);
+        let text = match (self.expression, shipped, name) {
+            (Some(text), ..) => text,
+            (_, Some(shipped), _) => shipped.text.to_owned(),
+            (.., Some(name)) if name == "-" || Path::new(&name).exists() => read_sparql(name.as_ref())?,
+            (.., Some(name)) => return Err(format!("`{name}` is neither a file nor a built-in query; `folkgraph query` lists those, and -e takes a query's text").into()),
+            (.., None) => {
+                let describe = |query: &Shipped| row![query.name, query.parameters().join(" "), query.question()];
+                return context.table(&["name", "parameters", "question"])?.rows(SHIPPED.iter().map(describe));
+            }
+        };
+        if self.show {
+            return Ok(io::stdout().write_all(text.as_bytes())?);
+        }
+        for argument in &self.arguments {
+            let first = shipped
+                .and_then(|shipped| Some(((*shipped.parameters().first()?).to_owned(), argument.clone())));
+            self.param.push(
+                assignment(argument)
+                    .or_else(|hint| first.ok_or(format!("`{argument}` is no parameter; {hint}")))?,
+            );
+        }
+        context.read(|graph| {
+            let mut query = graph.parse_query(&text)?;
+            self.param.iter().try_for_each(|(variable, value)| graph.bind(&mut query, variable, value))?;
+            let rows = print(context, graph.query(query)?, if shipped.is_some() { ROWS_FOR_READING } else { usize::MAX })?;
+            let is_about_rules = text.contains("fg:pValue") || text.contains("fg:concept") || text.contains("fg:Rule");
+            if is_about_rules && graph.stale_analyses().next().is_some() {
+                context.warn("songs or labels have changed since some findings were made; `folkgraph analyse` renews them");
+            } else if is_about_rules && rows == Some(0) && graph.instances(fg::ANALYSIS).next().is_none() {
+                context.note("Nothing has been analysed yet; run `folkgraph analyse`.");
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Prints results, and returns their number if they were a table.
+fn print(context: &Context, results: QueryResults<'_>, rows_for_reading: usize) -> Outcome<Option<usize>> {
+    let out = || io::BufWriter::new(io::stdout().lock());
+    match (results, context.format) {
+        (results @ QueryResults::Graph(_), None | Some(Format::Table)) | (results, Some(Format::Json)) => {
+            let is_json = context.format.is_some_and(|format| format == Format::Json);
+            let graph_format =
+                if is_json { RdfFormat::JsonLd { profile: Default::default() } } else { RdfFormat::Turtle };
+            queries::write_results(results, QueryResultsFormat::Json, graph_format, out())?;
+            writeln!(io::stdout())?;
+        }
+        (QueryResults::Boolean(answer), _) => writeln!(io::stdout(), "{answer}")?,
+        (QueryResults::Graph(triples), _) => {
+            let mut table = context.table(&["subject", "predicate", "object"])?;
+            for triple in triples {
+                let triple = triple?;
+                table.push(
+                    [triple.subject.into(), triple.predicate.into(), triple.object]
+                        .iter()
+                        .map(exact)
+                        .collect(),
+                )?;
+            }
+            table.finish()?;
+        }
+        (QueryResults::Solutions(solutions), _) => {
+            let mut table = context
+                .table(&solutions.variables().iter().map(|variable| variable.as_str()).collect::<Vec<_>>())?;
+            let (cell, most) = if table.is_for_reading() {
+                (readable as fn(&Term) -> Cell, rows_for_reading)
+            } else {
+                (exact as _, usize::MAX)
+            };
+            let mut rows = 0;
+            for solution in solutions {
+                let solution = solution?;
+                if rows < most {
+                    table.push(
+                        solution
+                            .values()
+                            .iter()
+                            .map(|term| term.as_ref().map_or(Cell::Empty, cell))
+                            .collect(),
+                    )?;
+                }
+                rows += 1;
+            }
+            table.finish()?;
+            if rows > most {
+                context.note(format!("Shown: {most} of {rows} rows. --format csv lists all."));
+            }
+            return Ok(Some(rows));
+        }
+    }
+    Ok(None)
+}
+
+fn exact(term: &Term) -> Cell {
+    match term {
+        Term::NamedNode(iri) => iri.as_str().into(),
+        Term::BlankNode(node) => node.to_string().into(),
+        Term::Literal(literal) => literal.value().into(),
+    }
+}
+
+fn readable(term: &Term) -> Cell {
+    let abbreviated = |iri: &str| {
+        PREFIXES.iter().find_map(|(prefix, start)| Some(format!("{prefix}:{}", iri.strip_prefix(start)?)))
+    };
+    let cell = match term {
+        Term::NamedNode(iri) => abbreviated(iri.as_str()).map(Cell::Text),
+        Term::Literal(literal) if literal.datatype() == xsd::INTEGER => {
+            literal.value().parse().ok().map(Cell::Integer)
+        }
+        Term::Literal(literal) if literal.datatype() == xsd::DOUBLE => {
+            literal.value().parse().ok().map(Cell::Number)
+        }
+        _ => None,
+    };
+    cell.unwrap_or_else(|| exact(term))
+}

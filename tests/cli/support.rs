@@ -1,0 +1,100 @@
+//! A scratch folder to run folkgraph in, and small archives to put there.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+/// A row of CSV output, by column.
+pub type Row = BTreeMap<String, String>;
+
+/// A working folder, whose default store starts empty.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes a file, and the folders above it.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_folkgraph"));
+        command
+            .current_dir(self.0.path())
+            .env_remove("FOLKGRAPH_STORE")
+            .env("FOLKGRAPH_AUTHOR", "tester")
+            .args(arguments);
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    fn expect(&self, arguments: &[&str], success: bool) -> (String, String) {
+        let output = self.run(arguments);
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(output.status.success() == success && !err.contains("panicked"), "{arguments:?}: {err}");
+        (out, err)
+    }
+
+    /// The standard output of a command that must succeed.
+    pub fn ok(&self, arguments: &[&str]) -> String {
+        self.expect(arguments, true).0
+    }
+
+    /// The standard error of a command that must succeed.
+    pub fn says(&self, arguments: &[&str]) -> String {
+        self.expect(arguments, true).1
+    }
+
+    /// The standard error of a command that must fail.
+    pub fn fails(&self, arguments: &[&str]) -> String {
+        self.expect(arguments, false).1
+    }
+
+    /// The rows of a command's CSV output.
+    pub fn rows(&self, arguments: &[&str]) -> Vec<Row> {
+        csv::Reader::from_reader(self.ok(arguments).as_bytes()).deserialize().map(Result::unwrap).collect()
+    }
+
+    /// One column of a command's CSV output.
+    pub fn column(&self, arguments: &[&str], name: &str) -> Vec<String> {
+        self.rows(arguments).into_iter().map(|mut row| row.remove(name).unwrap()).collect()
+    }
+
+    /// The values of `?x` in the solutions of a graph pattern, sorted.
+    pub fn select(&self, pattern: &str) -> Vec<String> {
+        let mut values = self.column(&["query", "-e", &format!("SELECT ?x {{ {pattern} }}")], "x");
+        values.sort();
+        values
+    }
+
+    /// Imports a catalogue as the collection `songs`.
+    pub fn import(&self, catalogue: &str) -> &Self {
+        self.write("songs.csv", catalogue).ok(&["import", "songs.csv"]);
+        self
+    }
+
+    /// Imports tunes, each given as its genre, its place and its notes in ABC, as songs `1`, `2` and so on.
+    pub fn import_tunes<'a>(&self, tunes: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>) -> &Self {
+        let (mut book, mut catalogue) = (String::new(), String::from("file,id,genre,place\n"));
+        for ((genre, place, notes), number) in tunes.into_iter().zip(1..) {
+            book += &format!("X:{number}\nM:4/4\nL:1/4\nK:C\n{notes}\n\n");
+            catalogue += &format!("book.abc#{number},{number},{genre},{place}\n");
+        }
+        self.write("book.abc", book).import(&catalogue)
+    }
+}
