@@ -53,7 +53,7 @@ impl Verses {
     }
 
     /// The set of words sung so far.
-    pub fn vocabulary(&self) -> FxHashSet<String> {
+    fn vocabulary(&self) -> FxHashSet<&str> {
         self.0.iter().flat_map(|verse| words(&verse.text)).collect()
     }
 
@@ -71,13 +71,15 @@ impl Verses {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+/// The words without their first letters, which are capitals at the start of a printed line.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
+    words.filter_map(|word| word.get(word.chars().next()?.len_utf8()..)).filter(|rest| !rest.is_empty())
 }
 
-fn share_among(text: &str, known: &FxHashSet<String>) -> f64 {
+fn share_among(text: &str, known: &FxHashSet<&str>) -> f64 {
     let (found, all) =
-        words(text).fold((0, 0), |(found, all), w| (found + i32::from(known.contains(&w)), all + 1));
+        words(text).fold((0, 0), |(found, all), w| (found + i32::from(known.contains(w)), all + 1));
     f64::from(found) / f64::from(all.max(1))
 }
 
@@ -93,7 +95,7 @@ pub fn without_number(line: &str) -> &str {
 /// words that were sung. So a block needs several lines, nearly all like verse, and also verse numbers,
 /// four lines, or words in common with those `sung` under the notes.
 pub fn stanzas(blocks: &[String], sung: &Verses) -> Vec<String> {
-    let mut found = Vec::new();
+    let (mut found, sung) = (Vec::new(), sung.vocabulary());
     for block in blocks {
         let lines = block.lines().map(str::trim).filter(|line| !line.is_empty());
         let lines: Vec<_> = lines.take_while(|line| !line.starts_with('*')).collect();
@@ -102,8 +104,8 @@ pub fn stanzas(blocks: &[String], sung: &Verses) -> Vec<String> {
             continue;
         }
         let number = lines.iter().find_map(|line| line.split_once('.')?.0.parse::<u32>().ok());
-        let is_sung = || found.len() < limits::PARTS && share_among(block, &sung.vocabulary()) > 0.5;
-        if number.is_some() || verse.len() >= 4 || is_sung() {
+
+        if number.is_some() || verse.len() >= 4 || share_among(block, &sung) > 0.5 {
             found.push((number.unwrap_or(u32::MAX), verse));
         }
     }

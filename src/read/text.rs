@@ -29,6 +29,10 @@ pub fn bytes(path: &Path, megabytes: u64) -> Result<Vec<u8>, Error> {
 
 /// Text whose format does not declare an encoding, decoded as a web browser would.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // Weighing every other encoding first would take longer than reading the tunes.
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.trim_start_matches('\u{feff}').into();
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0

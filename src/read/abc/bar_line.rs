@@ -2,6 +2,7 @@
 
 use super::music::Cursor;
 use super::voice::Voice;
+use crate::music::Quarters;
 use crate::read::Error;
 
 /// Reads a run such as `|`, `:|2`, `::`, `|]` or `[1`.
@@ -15,6 +16,8 @@ pub fn read(cursor: &mut Cursor, voice: &mut Voice) -> Result<(), Error> {
     let run = &start[..start.len() - cursor.rest.len()];
     let lines = run.trim_matches(':');
     let (before, after) = match lines {
+        // A lone colon is a dotted bar line, unless it is the rest of a `|:` that a line break has cut.
+        "" if run.len() == 1 => (0, usize::from(voice.now == Quarters::ZERO)),
         "" => (run.len() / 2, run.len() / 2),
         _ => (run.len() - run.trim_start_matches(':').len(), run.len() - run.trim_end_matches(':').len()),
     };

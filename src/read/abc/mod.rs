@@ -55,7 +55,7 @@ pub fn fragment(text: &str) -> Result<Melody, Error> {
 }
 
 fn read(defaults: &[Line], block: &[Line], options: &Options) -> Result<Tune, Error> {
-    let mut reader = Reader::default();
+    let mut reader = Reader::for_tune(block);
     defaults.iter().try_for_each(|&line| reader.line(line))?;
     let inherited = std::mem::take(&mut reader.score.headers);
     let mut lines = block.iter();

@@ -3,6 +3,7 @@
 use super::fields::{self, Settings};
 use super::voice::{Reach, Voice};
 use super::{Line, text};
+use crate::music::Quarters;
 use crate::read::score::Score;
 use crate::read::{Error, limits};
 
@@ -22,7 +23,9 @@ pub struct Reader<'a> {
     current: usize,
     in_body: bool,
     is_fragment: bool,
-    order: Option<&'a str>,
+    /// Whether a `K:` line is to come, before which nothing is music.
+    awaits_key: bool,
+    order: Option<Vec<&'a str>>,
     /// The part that the latest `P:` in the body began, and how many have begun.
     label: Option<(&'a str, usize)>,
     last_field: char,
@@ -33,6 +36,13 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn for_fragment() -> Self {
         Self { is_fragment: true, ..Self::default() }
+    }
+
+    pub fn for_tune(lines: &[Line]) -> Self {
+        Self {
+            awaits_key: lines.iter().any(|(_, line)| line.trim_start().starts_with("K:")),
+            ..Self::default()
+        }
     }
 
     pub fn has_music(&self) -> bool {
@@ -57,7 +67,10 @@ impl<'a> Reader<'a> {
     }
 
     fn music_line(&mut self, line: &'a str) -> Result<(), Error> {
-        let is_music = self.in_body || self.is_fragment || line.contains('|') || line.starts_with('[');
+        let is_music = self.in_body
+            || self.is_fragment
+            || line.starts_with('[')
+            || line.contains('|') && !self.awaits_key;
         if !is_music || text::is_prose(line) {
             self.warn("this is neither a field nor music, and was left out");
             return Ok(());
@@ -111,7 +124,7 @@ impl<'a> Reader<'a> {
             'V' if self.in_body => return self.switch_voice(value),
             'V' => self.declared.push(value),
             'P' if self.in_body => return self.begin_part(value),
-            'P' => self.order = Some(value),
+            'P' => self.order = fields::part_order(value)?,
             'T' => self.score.offer_title(&text::unescape(value)),
             'I' | '%' => self.directive(value),
             'U' => self.define_symbol(value),
@@ -191,7 +204,12 @@ impl<'a> Reader<'a> {
     /// `P:` in the body. It holds for every voice, from where that is next written.
     fn begin_part(&mut self, value: &'a str) -> Result<(), Error> {
         let name = value.split([' ', '.', ':']).next().unwrap_or_default();
-        if self.order.is_none() || !matches!(name.as_bytes(), [b'A'..=b'Z']) || value.starts_with("D.") {
+        if !matches!(name.as_bytes(), [b'A'..=b'Z']) || value.starts_with("D.") {
+            return Ok(());
+        }
+        if self.order.is_none() {
+            let voice = self.voice();
+            voice.part.open.marks.section_start |= voice.now == Quarters::ZERO;
             return Ok(());
         }
         let label = (name, self.label.map_or(1, |(_, count)| count + 1));
@@ -200,7 +218,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn finish(mut self) -> Result<Score, Error> {
-        let order = self.order.map(fields::part_order).transpose()?.flatten();
+        let order = self.order.take();
         for (index, mut voice) in std::mem::take(&mut self.voices).into_iter().enumerate() {
             voice.finish(self.is_fragment)?;
             if let Some(order) = order.as_ref().filter(|_| voice.has_music())
@@ -208,6 +226,9 @@ impl<'a> Reader<'a> {
             {
                 self.score
                     .warn(format!("P: names a part {missing} that is not there, so it was not followed"));
+            }
+            if voice.has_uneven_pair {
+                self.score.warn("a broken rhythm joins unequal notes, so its bar may not add up");
             }
             self.score.major_is_stated |= voice.settings.major_is_stated;
             voice.part.number = voice.id.parse().unwrap_or(index + 1);

@@ -47,8 +47,10 @@ pub struct Voice<'a> {
     accidentals: Vec<(u8, i32, i32)>,
     /// The ratio of each open tuplet, and how many notes it still takes.
     tuplets: Vec<(Ratio, i64)>,
-    /// What a `>` or `<` does to the next note.
-    broken: Option<Ratio>,
+    /// What a `>` or `<` does to the next note, and when the pair should end.
+    broken: Option<(Ratio, Quarters)>,
+    /// Whether a broken rhythm joined notes of unequal length, which the standard leaves undefined.
+    pub has_uneven_pair: bool,
     /// The onset of the latest note, chord or rest, and where its heads start.
     latest: (Quarters, usize),
     /// The layer that `&` has reached in this bar, from zero.
@@ -76,13 +78,11 @@ impl<'a> Voice<'a> {
     /// Sounds a note, a chord or (with no notes) a rest. A chord lasts as long as its first note.
     pub fn sound(&mut self, notes: &[Written], length: Ratio, reach: Reach) -> Result<(), Error> {
         let unit = self.settings.unit.unwrap_or_else(|| self.settings.unit_or_default());
-        let own = notes.first().map(|note| note.length);
-        let mut ratios = [length]
-            .into_iter()
-            .chain(own)
-            .chain(self.broken.take())
-            .chain(self.tuplets.iter().map(|(ratio, _)| *ratio));
+        let (own, (broken, pair_end)) = (notes.first().map(|note| note.length), self.broken.take().unzip());
+        let mut ratios =
+            [length].into_iter().chain(own).chain(broken).chain(self.tuplets.iter().map(|(ratio, _)| *ratio));
         let length = ratios.try_fold(unit, |length, (times, over)| scaled(length, times, over))?;
+        self.has_uneven_pair |= pair_end.is_some_and(|end| end != self.now + length);
         self.tuplets.retain_mut(|(_, left)| {
             *left -= 1;
             *left > 0
@@ -152,7 +152,10 @@ impl<'a> Voice<'a> {
         };
         // Tuplets hardly nest deeper than this; more are slips that would shrink every later note.
         self.tuplets.truncate(2);
-        self.tuplets.push(((q.unwrap_or(usual), p), r.unwrap_or(p)));
+        let tuplet = ((q.unwrap_or(usual), p), r.unwrap_or(p));
+        // So is a sign typed twice.
+        self.tuplets.retain(|open| *open != tuplet);
+        self.tuplets.push(tuplet);
     }
 
     /// A run of `count` signs `>` (`first_is_long`) or `<`. Says whether a note stood before it in the bar.
@@ -166,7 +169,8 @@ impl<'a> Voice<'a> {
         let (first, second) = if first_is_long { (long, short) } else { (short, long) };
         let length = scaled(self.now - onset, first.0, first.1)?;
         self.part.heads[first_head..].iter_mut().for_each(|head| head.duration = length);
-        (self.now, self.broken) = (after(onset, length)?, Some(second));
+        self.broken = Some((second, after(self.now, self.now - onset)?));
+        self.now = after(onset, length)?;
         if self.overlay == 0 {
             self.part.open.length = self.now;
         }
@@ -184,6 +188,7 @@ impl<'a> Voice<'a> {
             self.part.end_phrase();
         }
         self.accidentals.clear();
+        self.broken = self.broken.map(|(ratio, end)| (ratio, (end - self.now).max(Quarters::ZERO)));
         (self.now, self.overlay) = (Quarters::ZERO, 0);
         self.part.close()
     }

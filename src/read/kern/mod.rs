@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
             count == 1 && line.starts_with(['*', '=']) && !matches!(line.trim(), "*^" | "*v" | "*x" | "*+");
         if count != open && !is_shared {
             return Err(Error::malformed(format!(
-                "this line has {count} fields, but {open} spines are open"
+                "this line has {count} fields, but the open spines need {open}"
             )));
         }
         let mut changes_paths = false;

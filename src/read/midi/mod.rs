@@ -1,5 +1,6 @@
 //! Standard MIDI Files: each channel of each track is a part, barred by the time signatures.
 
+mod pickup;
 mod rhythm;
 mod smf;
 
@@ -79,11 +80,10 @@ fn texts(track: &Track, score: &mut Score) -> (String, Verses) {
     let (mut name, mut syllables, mut karaoke) = (String::new(), Vec::new(), false);
     let decoded = text::decode(&joined);
     for ((kind, _), text) in track.texts.iter().zip(decoded.split('\0')) {
+        // Karaoke files keep their words in text events, and start each line with a slash.
+        karaoke |= *kind == 1 && text.starts_with(['/', '\\']);
         match (kind, text.split_at_checked(2)) {
-            (1, Some(("@T", title))) => {
-                karaoke = true;
-                score.offer_title(title);
-            }
+            (1, Some(("@T", title))) => score.offer_title(title),
             (1, _) if text.starts_with('@') => {}
             (1, _) if karaoke => syllables.push(text),
             // abc2midi keeps the ABC header as text events.
@@ -125,26 +125,30 @@ impl Signatures {
             changes
         }
         let grid = Grid::new(&[], ticks_per_quarter);
-        Self {
-            metres: timed(tracks.iter().flat_map(|track| track.metres.iter().copied()), &grid),
-            keys: timed(tracks.iter().flat_map(|track| track.keys.iter().copied()), &grid),
-        }
+        let mut metres = timed(tracks.iter().flat_map(|track| track.metres.iter().copied()), &grid);
+        // Exporters state the metre again in each track and at each repeat, which need not be at a bar line.
+        metres.dedup_by_key(|(_, metre)| *metre);
+        Self { metres, keys: timed(tracks.iter().flat_map(|track| track.keys.iter().copied()), &grid) }
     }
 
     /// Lays `notes` out in bars. Without a time signature the rhythm is free, and there is one bar.
     fn bar(&self, mut notes: &[Written], part: &mut Part) -> Result<(), Error> {
         let quarters = |steps| bounded(Quarters::new(steps, STEPS));
+        let mut pickup = match *self.metres {
+            [(0, metre)] => pickup::length(notes, bar_steps(metre)),
+            _ => None,
+        };
         let (mut start, end) = (0, notes.iter().map(|note| note.end).max().unwrap_or(0));
         while start < end {
             let changes = self.metres.partition_point(|(time, _)| *time <= start);
             let mut metre = self.metres[..changes].last().map(|(_, metre)| *metre);
             let change = self.metres.get(changes);
-            let stop = metre.map_or(end, |metre| start + bar_steps(metre));
+            let stop = metre.map_or(end, |metre| start + pickup.take().unwrap_or(bar_steps(metre)));
             let stop = change.map_or(stop, |(time, _)| stop.min(*time)).min(end);
             // Score editors give a pick-up a short time signature of its own.
             if let Some(&(time, next)) = change.filter(|_| start == 0)
                 && time == stop
-                && stop < bar_steps(next)
+                && 2 * stop <= bar_steps(next)
             {
                 metre = Some(next);
             }

@@ -9,8 +9,15 @@ use super::smf::Press;
 /// Times here are counted in steps, of which a quarter note has enough for every division below.
 pub const STEPS: i64 = 64 * 9 * 5 * 7;
 
-/// Divisions of the quarter note, simplest first.
-const DIVISIONS: [i64; 14] = [1, 2, 4, 3, 8, 6, 12, 16, 5, 10, 7, 9, 24, 32];
+/// Divisions of the quarter note, simplest first, as their lengths.
+const DIVISIONS: [i64; 14] = {
+    let (mut divisions, mut index) = ([1, 2, 4, 3, 8, 6, 12, 16, 5, 10, 7, 9, 24, 32], 0);
+    while index < divisions.len() {
+        divisions[index] = STEPS / divisions[index];
+        index += 1;
+    }
+    divisions
+};
 
 /// A note with its written times in steps.
 #[derive(Debug, Clone, Copy)]
@@ -48,7 +55,11 @@ impl Grid {
         let near = |reach: i64, count: usize| simplest(time, reach, reach, &DIVISIONS[..count]);
         match self.is_loose {
             true => near(STEPS / 20, 4).or_else(|| near(STEPS / 40, 6)).or_else(|| near(STEPS / 8, 3)),
-            false => near(0, 8).or_else(|| near(self.slack, 14)).or_else(|| near(STEPS / 40, 13)),
+            false => {
+                // With coarse ticks, one tick's slack could reach from one true division to a simpler one.
+                let exact = (self.slack > STEPS / 60).then(|| near(0, 8)).flatten();
+                exact.or_else(|| near(self.slack, 14)).or_else(|| near(STEPS / 40, 13))
+            }
         }
         .unwrap_or(time)
     }
@@ -104,7 +115,11 @@ impl Grid {
     fn end(&self, note: &Written, later: &[i64], gate: f64) -> i64 {
         let length = (self.held(note) as f64 / gate) as i64;
         let end = note.start + length;
-        let next = later.partition_point(|&onset| onset < end);
+        let next = if later.first().is_some_and(|&onset| onset >= end) {
+            0
+        } else {
+            later.partition_point(|&onset| onset < end)
+        };
         // A note that overlaps the next a little is legato, not a second voice.
         if let Some(&passed) = later[..next].last()
             && end - passed <= (length / 4).min(STEPS / 5).max(self.slack)
@@ -112,12 +127,15 @@ impl Grid {
             return passed;
         }
         let following = later.get(next).copied();
+        if following.is_some_and(|onset| onset - end <= self.slack) {
+            return later[next];
+        }
         let released = self.steps(note.press.end);
-        if let Some(exact) = simplest(released, self.slack, self.slack, &DIVISIONS[..6])
+        if let Some(exact) = simplest(released, self.slack, self.slack, &DIVISIONS[..12])
             && gate == 1.0
             && !self.is_loose
             && exact > note.start
-            && following.is_none_or(|onset| onset - exact >= STEPS / 8 || onset == exact)
+            && following.is_none_or(|onset| onset - exact >= STEPS / 8)
         {
             return exact;
         }
@@ -132,9 +150,9 @@ impl Grid {
 
 /// The point of the simplest of `divisions` that lies at most `below` under `time` or `above` over it.
 fn simplest(time: i64, below: i64, above: i64, divisions: &[i64]) -> Option<i64> {
-    divisions.iter().find_map(|division| {
-        let step = STEPS / division;
-        let under = time % step;
+    let in_quarter = (time % STEPS) as u32;
+    divisions.iter().find_map(|&step| {
+        let under = i64::from(in_quarter % step as u32);
         let points = [(under, below, time - under), (step - under, above, time - under + step)];
         points.into_iter().filter(|(off, most, _)| off <= most).min().map(|(.., point)| point)
     })

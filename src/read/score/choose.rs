@@ -80,8 +80,8 @@ fn likeliest(parts: &[Part], mut candidates: Vec<usize>) -> Result<(usize, &'sta
         return Ok((only, "the only one with notes"));
     }
     let pitched = candidates.iter().map(|&index| &parts[index]).filter(|part| !is_drum(part));
-    let most = pitched.map(|part| part.heads.len() - chord_notes(part)).max().unwrap_or(0);
-    let highest = candidates.iter().map(|&index| height(&parts[index])).fold(0.0, f64::max);
+    let most = pitched.clone().map(|part| part.heads.len() - chord_notes(part)).max().unwrap_or(0);
+    let highest = pitched.map(height).fold(0.0, f64::max);
     let signs: [(&dyn Fn(&Part) -> bool, _); 5] = [
         (&|part| !is_drum(part), "the only one that is not percussion"),
         (&named_as_tune, "named as the tune"),

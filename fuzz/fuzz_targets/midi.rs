@@ -1,0 +1,5 @@
+#![no_main]
+
+use folkgraph_fuzz::{exercise, read::Format};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| exercise(bytes, Format::Midi));
