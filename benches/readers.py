@@ -8,6 +8,7 @@ command into a new store. The slow peers get an even sample of the files, and on
 count. Every figure is the best of three runs in tunes a second; music21 runs once.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from itertools import count
 from multiprocessing import get_context
 from os import environ
 from pathlib import Path
@@ -95,18 +97,21 @@ def verovio_rate(files: list[Path]) -> float:
     return len(loaded) / sum(loaded)
 
 
-def abc2midi_seconds(files: list[Path]) -> float:
-    """Checking only, of all the books as one, so that neither writing files nor starting up counts."""
-    with tempfile.NamedTemporaryFile(suffix=".abc") as book:
-        book.write(b"\n\n".join(file.read_bytes() for file in files))
-        book.flush()
-        command = ["abc2midi", book.name, "-c", "-silent", "-NGUI"]
+def abc2midi_seconds(files: list[Path], *flags: str) -> float:
+    """All the books as one, in memory where there is /dev/shm, so that neither starting up nor the disk counts."""
+    numbers = count(1)
+    text = re.sub(rb"(?m)^X:.*", lambda _: b"X:%d" % next(numbers), b"\n\n".join(map(Path.read_bytes, files)))
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if Path("/dev/shm").is_dir() else None) as folder:
+        book = Path(folder, "book.abc")
+        book.write_bytes(text)
+        command = ["abc2midi", str(book), *flags, "-silent", "-NGUI"]
         return min(seconds(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(3))
 
 
 def peer(name: str, files: list[Path], sample: list[Path], tunes: int) -> tuple[str, float]:
     if name == "ABC":
-        return "abc2midi", tunes / abc2midi_seconds(files)
+        checking = tunes / abc2midi_seconds(files, "-c")
+        return f"abc2midi ({checking:.0f} if it only checks)", tunes / abc2midi_seconds(files)
     if name == "MIDI":
         return "symusic", tunes / min(seconds(lambda: [symusic.Score(str(file)) for file in files]) for _ in range(3))
     return "verovio", verovio_rate(sample)

@@ -1,5 +1,6 @@
 //! The most that a melody file may hold. Each is far above real use.
 
+use super::score::Part;
 use super::{Cause, Error, Tune};
 
 /// The size of a file, and of a compressed score once unpacked.
@@ -12,6 +13,8 @@ pub const ELEMENTS: usize = 4_000_000;
 pub const NOTES: usize = 200_000;
 /// The bars of one part, as written and again after unfolding.
 pub const BARS: usize = 50_000;
+/// The bars of all the parts of one tune.
+pub const BARS_IN_TUNE: usize = 1_000_000;
 /// The notes and bars of all the tunes in a file, after unfolding.
 pub const NOTES_IN_FILE: usize = 20_000_000;
 /// The tunes of one file.
@@ -22,8 +25,19 @@ pub const LINES: usize = 4_000_000;
 pub const PARTS: usize = 256;
 
 /// Refuses a `count` of `what` that passes `limit`.
+#[inline]
 pub fn check(count: usize, limit: usize, what: &str) -> Result<(), Error> {
-    if count > limit { Err(Error::over_limit(format!("more than {limit} {what}"))) } else { Ok(()) }
+    if count > limit { Err(passed(limit, what)) } else { Ok(()) }
+}
+
+/// Refuses parts that have more than [`BARS_IN_TUNE`] together. A long rest takes few bytes and many bars.
+pub fn check_bars<'p>(parts: impl Iterator<Item = &'p Part>) -> Result<(), Error> {
+    check(parts.map(|part| part.measures.len()).sum(), BARS_IN_TUNE, "bars in all parts")
+}
+
+#[cold]
+fn passed(limit: usize, what: &str) -> Error {
+    Error::over_limit(format!("more than {limit} {what}"))
 }
 
 /// The tunes of one file, which together must stay within [`TUNES`] and [`NOTES_IN_FILE`].

@@ -121,6 +121,14 @@ fn verse_line(line: &str) -> Option<String> {
         let mut letters = word.trim_start_matches('(').chars();
         letters.next().is_some_and(char::is_uppercase) && letters.next() == Some('.') && !word.ends_with("..")
     };
+    // A label such as "Var.:" introduces a variant.
+    if line.ends_with(':')
+        && line.contains('.')
+        && line.split(' ').count() < 3
+        && without_number(line) == line
+    {
+        return None;
+    }
     let mut text = String::with_capacity(line.len());
     for word in without_number(line).split_whitespace().map(|word| word.trim_matches('*')) {
         if is_count(word) || matches!(word, "" | "|:" | ":|") {

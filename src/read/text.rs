@@ -37,3 +37,14 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     detector.feed(bytes, true);
     detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
+
+/// The lines of a text, whether they end in LF, CR LF or CR.
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end =
+            memchr::memchr2(b'\n', b'\r', text.as_bytes()).or((!text.is_empty()).then_some(text.len()))?;
+        let (line, rest) = text.split_at(end);
+        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
+        Some(line)
+    })
+}

@@ -7,6 +7,10 @@ use crate::read::Error;
 
 /// Reads a run such as `|`, `:|2`, `::`, `|]` or `[1`.
 pub fn read(cursor: &mut Cursor, voice: &mut Voice) -> Result<(), Error> {
+    if let [b'|', b' ' | b'"' | b'A'..=b'Z' | b'a'..=b'z', ..] = cursor.rest.as_bytes() {
+        cursor.eat(b'|');
+        return voice.end_bar();
+    }
     let start = cursor.rest;
     while cursor.eat(b'|')
         || cursor.eat(b':')

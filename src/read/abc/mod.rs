@@ -78,9 +78,9 @@ fn read(defaults: &[Line], block: &[Line], options: &Options) -> Result<Tune, Er
     score.into_tune(options)
 }
 
-/// The lines, whether they end in LF, CR LF or CR.
+/// The numbered lines.
 fn lines(text: &str) -> Result<Vec<Line<'_>>, Error> {
-    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    let lines = super::text::lines(text);
     let lines: Vec<_> = (1..).zip(lines.map(str::trim_end)).take(limits::LINES + 1).collect();
     limits::check(lines.len(), limits::LINES, "lines").map(|()| lines)
 }

@@ -3,7 +3,7 @@
 use super::tune::Reader;
 use super::voice::{Ratio, Written};
 use super::{bar_line, fields, text};
-use crate::music::ChordSymbol;
+
 use crate::read::score::notation::CHORD_NOTES;
 use crate::read::{Error, limits};
 
@@ -45,8 +45,9 @@ impl<'a> Cursor<'a> {
     }
 
     fn number(&mut self) -> Option<i64> {
-        let digits = self.take_while(|byte| byte.is_ascii_digit());
-        (!digits.is_empty()).then(|| digits.parse().unwrap_or(i64::MAX))
+        self.peek().filter(u8::is_ascii_digit)?;
+        let digits = self.take_while(|byte| byte.is_ascii_digit()).bytes();
+        Some(digits.fold(0, |sum: i64, digit| sum.saturating_mul(10).saturating_add((digit - b'0').into())))
     }
 
     /// A multiplier such as `3`, `/`, `3/2` or `//`.
@@ -87,6 +88,7 @@ impl<'a> Reader<'a> {
                 cursor.next();
                 self.chord(cursor)?;
             }
+            [b' ', ..] => _ = cursor.next(),
             [b'"', ..] => self.quoted(cursor),
             [b'!' | b'+', ..] => self.delimited(cursor)?,
             [b'{', ..] => {
@@ -116,7 +118,7 @@ impl<'a> Reader<'a> {
     fn single(&mut self, cursor: &mut Cursor<'a>) -> Result<(), Error> {
         let reach = self.reach;
         match cursor.next().unwrap_or(' ') {
-            ' ' | '\t' | '(' | ')' | '`' | '\\' | '$' | '.' | '\u{a0}' => {}
+            '\t' | '(' | ')' | '`' | '\\' | '$' | '.' | '\u{a0}' => {}
             '-' => self.voice().tie(),
             'z' | 'x' => self.voice().sound(&[], cursor.length(), reach)?,
             'Z' | 'X' => self.voice().rest_bars(cursor.number().unwrap_or(1))?,
@@ -138,14 +140,14 @@ impl<'a> Reader<'a> {
     }
 
     fn note(&mut self, cursor: &mut Cursor) -> Option<Written> {
-        let signs = cursor.take_while(|byte| b"^_=".contains(&byte));
+        let signs = cursor.take_while(|byte| matches!(byte, b'^' | b'_' | b'='));
         let mut accidental = fields::accidental(signs.as_bytes());
         if accidental.is_some() && cursor.length() != (1, 1) {
             self.warn("a microtone was read as the natural note");
             accidental = Some(0);
         }
         // Typists put a slur or an ornament between an accidental and its note.
-        cursor.take_while(|byte| b"(~.".contains(&byte));
+        cursor.take_while(|byte| matches!(byte, b'(' | b'~' | b'.'));
         let Some(letter) = cursor.peek().filter(|byte| matches!(byte, b'A'..=b'G' | b'a'..=b'g')) else {
             self.warn(format_args!("the accidental `{signs}` has no note, and was left out"));
             return None;
@@ -201,8 +203,9 @@ impl<'a> Reader<'a> {
             (inside, cursor.rest) = (more, rest);
         }
         let voice = self.voice();
-        if text::is_chord(inside.trim()) {
-            voice.part.open.chords.push(ChordSymbol { onset: voice.now, text: inside.trim().to_owned() });
+        let inside = inside.trim_ascii();
+        if text::is_chord(inside) {
+            voice.part.harmonise(voice.now, inside.to_owned());
         } else {
             voice.waiting.direct(inside);
         }

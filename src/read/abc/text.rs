@@ -110,6 +110,9 @@ pub fn sing(line: &str, verse: &str, verses: &mut Verses) {
 /// Whether text in quotes names a chord, rather than being a fingering or a remark.
 pub fn is_chord(text: &str) -> bool {
     const QUALITIES: [&str; 7] = ["maj", "min", "dim", "aug", "sus", "add", "Maj"];
+    if let [b'A'..=b'G'] | [b'A'..=b'G', b'm' | b'7'] = text.as_bytes() {
+        return true;
+    }
     let name = text.trim_start_matches('(').split(['/', '(', ';']).next().unwrap_or_default().trim_end();
     let Some(mut rest) = name.strip_prefix(|c| matches!(c, 'A'..='G')) else { return text == "N.C." };
     while let Some(shorter) = QUALITIES
@@ -124,7 +127,7 @@ pub fn is_chord(text: &str) -> bool {
 
 /// Whether a line in the body is a remark that has lost its field name. Most letters are legal in music.
 pub fn is_prose(line: &str) -> bool {
-    if line.contains(['|', '"', '!', '[', '+']) {
+    if line.bytes().any(|byte| matches!(byte, b'|' | b'"' | b'!' | b'[' | b'+')) {
         return false;
     }
     let others = line.chars().filter(|&c| c.is_alphabetic() && !"ABCDEFGabcdefgzxuvHT".contains(c)).count();

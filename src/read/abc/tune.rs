@@ -189,6 +189,7 @@ impl<'a> Reader<'a> {
             self.voices.push(Voice::new(id, self.settings));
             limits::check(self.voices.len(), limits::PARTS, "voices")?;
         }
+        limits::check_bars(self.voices.iter().map(|voice| &voice.part))?;
         let label = self.label;
         let voice = self.voice();
         voice.id = id;

@@ -61,7 +61,10 @@ pub struct Voice<'a> {
 
 impl<'a> Voice<'a> {
     pub fn new(id: &'a str, settings: Settings) -> Self {
-        Self { id, settings, line_ends: Some(Vec::new()), ..Self::default() }
+        // Room for a tune of the usual size.
+        let part =
+            Part { heads: Vec::with_capacity(192), measures: Vec::with_capacity(40), ..Part::default() };
+        Self { id, part, settings, line_ends: Some(Vec::new()), ..Self::default() }
     }
 
     pub fn has_music(&self) -> bool {
@@ -77,16 +80,7 @@ impl<'a> Voice<'a> {
 
     /// Sounds a note, a chord or (with no notes) a rest. A chord lasts as long as its first note.
     pub fn sound(&mut self, notes: &[Written], length: Ratio, reach: Reach) -> Result<(), Error> {
-        let unit = self.settings.unit.unwrap_or_else(|| self.settings.unit_or_default());
-        let (own, (broken, pair_end)) = (notes.first().map(|note| note.length), self.broken.take().unzip());
-        let mut ratios =
-            [length].into_iter().chain(own).chain(broken).chain(self.tuplets.iter().map(|(ratio, _)| *ratio));
-        let length = ratios.try_fold(unit, |length, (times, over)| scaled(length, times, over))?;
-        self.has_uneven_pair |= pair_end.is_some_and(|end| end != self.now + length);
-        self.tuplets.retain_mut(|(_, left)| {
-            *left -= 1;
-            *left > 0
-        });
+        let length = self.length(notes.first().map_or((1, 1), |first| first.length), length)?;
         self.latest = (self.now, self.part.heads.len());
         for note in notes {
             let written = notation::pitch(note.letter.into(), self.alteration(note, reach), note.octave)?;
@@ -98,6 +92,21 @@ impl<'a> Voice<'a> {
             self.part.end_phrase();
         }
         self.pass(length)
+    }
+
+    /// How long the next note lasts, which uses up its share of any tuplet or broken rhythm.
+    fn length(&mut self, own: Ratio, outer: Ratio) -> Result<Quarters, Error> {
+        let unit = self.settings.unit.unwrap_or_else(|| self.settings.unit_or_default());
+        let mut length = scaled(scaled(unit, own.0, own.1)?, outer.0, outer.1)?;
+        for ((times, over), left) in &mut self.tuplets {
+            (length, *left) = (scaled(length, *times, *over)?, *left - 1);
+        }
+        self.tuplets.retain(|(_, left)| *left > 0);
+        if let Some(((times, over), pair_end)) = self.broken.take() {
+            length = scaled(length, times, over)?;
+            self.has_uneven_pair |= pair_end != self.now + length;
+        }
+        Ok(length)
     }
 
     fn pass(&mut self, length: Quarters) -> Result<(), Error> {

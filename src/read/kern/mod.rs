@@ -41,9 +41,8 @@ pub fn read(text: &str, options: &Options) -> Result<Vec<Result<Tune, Error>>, E
     let (mut book, mut reader) = (limits::Book::default(), Reader::default());
     // Reference records between two scores are the second's; after the last, they are the last's.
     let mut between = Score::default();
-    let lines =
-        text.lines().flat_map(|line| line.split('\r').filter(|piece| !piece.is_empty() || line.is_empty()));
-    for (number, line) in (1..).zip(lines) {
+
+    for (number, line) in (1..).zip(super::text::lines(text)) {
         let is_outside = reader.spines.is_empty();
         if let Some(record) = line.strip_prefix("!!!") {
             reference(record, if is_outside { &mut between } else { &mut reader.score });

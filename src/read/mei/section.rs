@@ -100,6 +100,7 @@ impl<'a> Reader<'a> {
             staff.part.close()?;
         }
         self.staves.push(staff);
+        limits::check_bars(self.staves.iter().map(|staff| &staff.part))?;
         limits::check(self.staves.len(), limits::PARTS, "staves").map(|()| self.staves.len() - 1)
     }
 
@@ -128,14 +129,14 @@ impl<'a> Reader<'a> {
         self.waiting.repeat_start = matches!(right, "rptstart" | "rptboth");
         self.content(self.links.original(measure)?, &mut marks)?;
         let length = self.staves.iter().map(|staff| staff.part.open.length).max().unwrap_or_default();
-        limits::check(self.bars() * self.staves.len(), limits::ELEMENTS / 4, "bars in all staves")?;
+
         for staff in &mut self.staves {
             staff.fill(length);
             staff.part.open.marks.merge(marks);
             staff.accidentals.clear();
             staff.part.close()?;
         }
-        Ok(())
+        limits::check_bars(self.staves.iter().map(|staff| &staff.part))
     }
 
     fn content(&mut self, parent: Element<'a>, marks: &mut Marks) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! A staff, and what `<scoreDef>` and `<staffDef>` say about it.
 
-use crate::music::{ChordSymbol, Key, Metre, Quarters};
+use crate::music::{Key, Metre, Quarters};
 use crate::read::score::{Part, notation};
 use crate::read::xml::Element;
 
@@ -70,7 +70,7 @@ impl Staff<'_> {
     pub fn harmonise(&mut self, onset: Quarters, harm: Element) {
         let text = harm.text().trim().to_owned();
         if !text.is_empty() && harm.child("fb").is_none() {
-            self.part.open.chords.push(ChordSymbol { onset, text });
+            self.part.harmonise(onset, text);
         }
     }
 

@@ -60,6 +60,7 @@ fn score(tracks: &[Track], ticks_per_quarter: i64) -> Result<Score, Error> {
             }
             signatures.bar(&grid.write(&presses), &mut part)?;
             score.parts.push(part);
+            limits::check_bars(score.parts.iter())?;
             limits::check(score.parts.len(), limits::PARTS, "tracks and channels")?;
         }
     }

@@ -1,7 +1,7 @@
 //! The measures of one MusicXML part.
 
 use super::harmony;
-use crate::music::{ChordSymbol, Key, Metre, Pitch, Quarters};
+use crate::music::{Key, Metre, Pitch, Quarters};
 use crate::read::Error;
 use crate::read::score::notation::{self, after, bounded, scaled};
 use crate::read::score::{Head, Jump, Marks, Part, Score};
@@ -69,7 +69,9 @@ impl Reader<'_> {
                 let offset = element.child_value("offset")?.and_then(|offset| self.divisions(offset));
                 let onset =
                     bounded(offset.and_then(|offset| self.now.checked_add(offset))).unwrap_or(self.now);
-                self.part.open.chords.extend(harmony::name(element).map(|text| ChordSymbol { onset, text }));
+                if let Some(name) = harmony::name(element) {
+                    self.part.harmonise(onset, name);
+                }
             }
             _ => {}
         }

@@ -53,8 +53,8 @@ pub struct Measure {
     pub marks: Marks,
     /// Its stretch of [`Part::heads`].
     pub heads: Range<usize>,
-    /// Chord symbols, timed from the bar line.
-    pub chords: Vec<ChordSymbol>,
+    /// Its stretch of [`Part::chords`].
+    pub chords: Range<usize>,
 }
 
 /// An instrument, staff, track or spine.
@@ -66,6 +66,8 @@ pub struct Part {
     pub names: Vec<String>,
     pub percussion: bool,
     pub heads: Vec<Head>,
+    /// Chord symbols, each timed from its bar line.
+    pub chords: Vec<ChordSymbol>,
     pub measures: Vec<Measure>,
     /// The bar that is being read.
     pub open: Measure,
@@ -76,11 +78,17 @@ pub struct Part {
 
 impl Part {
     /// Adds a note to the bar that is being read. One without length is never heard, and is left out.
+    #[inline]
     pub fn push(&mut self, head: Head) -> Result<(), Error> {
         if head.duration > Quarters::ZERO {
             self.heads.push(head);
         }
         limits::check(self.heads.len(), limits::NOTES, "notes in a part")
+    }
+
+    /// Adds a chord symbol to the bar that is being read.
+    pub fn harmonise(&mut self, onset: Quarters, text: String) {
+        self.chords.push(ChordSymbol { onset, text });
     }
 
     /// Where in `heads` the bar that is being read begins.
@@ -89,6 +97,7 @@ impl Part {
     }
 
     /// Makes the open bar last at least `length`. It has the signatures in force at its first note or rest.
+    #[inline]
     pub fn fill(&mut self, length: Quarters, metre: Option<Metre>, key: Option<Key>) {
         if self.open.length == Quarters::ZERO {
             (self.open.metre, self.open.key) = (metre, key);
@@ -100,6 +109,7 @@ impl Part {
     pub fn close(&mut self) -> Result<(), Error> {
         if self.open.length > Quarters::ZERO {
             self.open.heads = self.open_from()..self.heads.len();
+            self.open.chords = self.measures.last().map_or(0, |last| last.chords.end)..self.chords.len();
             self.measures.push(std::mem::take(&mut self.open));
         } else {
             let closing = self.open.marks.take_closing();
@@ -199,10 +209,14 @@ fn borrow_from(other: &mut Part, part: &mut Part) {
     let aligned = other.measures.len() == part.measures.len()
         && other.measures.iter().zip(&part.measures).all(|(theirs, ours)| theirs.length == ours.length);
     if aligned {
-        for (theirs, ours) in other.measures.iter_mut().zip(&mut part.measures) {
+        let lacks_chords = part.chords.is_empty();
+        if lacks_chords {
+            part.chords = std::mem::take(&mut other.chords);
+        }
+        for (theirs, ours) in other.measures.iter().zip(&mut part.measures) {
             ours.marks.merge(theirs.marks);
-            if ours.chords.is_empty() {
-                ours.chords = std::mem::take(&mut theirs.chords);
+            if lacks_chords {
+                ours.chords = theirs.chords.clone();
             }
         }
     }

@@ -10,18 +10,24 @@ pub const CHORD_NOTES: usize = 128;
 const FIFTHS: &str = "FCGDAEB";
 
 /// A time that was worked out from a file's numbers, if a melody can hold it.
+#[inline]
 pub fn bounded(time: Option<Quarters>) -> Result<Quarters, Error> {
-    time.filter(|time| time.is_bounded()).ok_or_else(|| {
-        Error::over_limit("a time must be from 0 to a million quarter notes, in steps of a millionth or more")
-    })
+    time.filter(|time| time.is_bounded()).ok_or_else(unbounded)
+}
+
+#[cold]
+fn unbounded() -> Error {
+    Error::over_limit("a time must be from 0 to a million quarter notes, in steps of a millionth or more")
 }
 
 /// The sum of two [`bounded`] times.
+#[inline]
 pub fn after(time: Quarters, length: Quarters) -> Result<Quarters, Error> {
     bounded(Some(time + length))
 }
 
 /// A length times a ratio.
+#[inline]
 pub fn scaled(length: Quarters, numerator: i64, denominator: i64) -> Result<Quarters, Error> {
     if denominator == 0 {
         return Err(Error::malformed("a note length is divided by zero"));
@@ -36,6 +42,7 @@ pub fn dotted(length: Quarters, dots: usize) -> Result<Quarters, Error> {
 }
 
 /// A spelled pitch, or the reason why there is none.
+#[inline]
 pub fn pitch(letter: char, alteration: i32, octave: i32) -> Result<Pitch, Error> {
     Pitch::spelled(letter, alteration, octave).ok_or_else(|| {
         Error::malformed(format!("{letter} in octave {octave}, altered by {alteration}, is not a pitch"))
@@ -89,6 +96,7 @@ fn fifths_of(semitones: i32) -> i32 {
 }
 
 /// The pitch that a transposing instrument sounds.
+#[inline]
 pub fn transposed(written: Pitch, semitones: i32) -> Result<Pitch, Error> {
     if semitones == 0 {
         return Ok(written);
@@ -104,6 +112,10 @@ pub fn transposed(written: Pitch, semitones: i32) -> Result<Pitch, Error> {
 }
 
 /// The key that a transposing instrument sounds in.
+#[inline]
 pub fn transposed_key(written: Option<Key>, semitones: i32) -> Option<Key> {
+    if semitones == 0 {
+        return written;
+    }
     key(i32::from(written?.fifths) + fifths_of(semitones), written?.mode)
 }

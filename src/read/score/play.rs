@@ -15,7 +15,8 @@ pub fn play(
     let measures = || order.iter().map(|&index| &part.measures[index]);
     let count: usize = measures().map(|measure| measure.heads.len() + measure.chords.len()).sum();
     limits::check(count, limits::NOTES, "notes after unfolding repeats")?;
-    let (mut heads, mut bars, mut chords) = (Vec::with_capacity(count), Vec::new(), Vec::new());
+    let (mut heads, mut bars, mut chords) =
+        (Vec::with_capacity(count), Vec::with_capacity(order.len()), Vec::with_capacity(part.chords.len()));
     let mut now = Quarters::ZERO;
     for measure in measures() {
         bars.push(Bar { onset: now, metre: measure.metre, key: measure.key });
@@ -24,14 +25,17 @@ pub fn play(
                 heads.push(Head { onset: after(now, head.onset)?, ..*head });
             }
         }
-        for chord in &measure.chords {
+        for chord in &part.chords[measure.chords.clone()] {
             chords.push(ChordSymbol { onset: after(now, chord.onset)?, text: chord.text.clone() });
         }
         now = after(now, measure.length)?;
     }
     heads.sort_by_key(|head| head.onset);
     chords.sort_by_key(|chord| chord.onset);
-    let notes = top_line(&join_ties(heads)?)?;
+    if heads.iter().any(|head| head.tied) {
+        join_ties(&mut heads)?;
+    }
+    let notes = top_line(&heads)?;
     let last = *notes.last().ok_or_else(|| Error::malformed("there are no notes to play"))?;
     if !major_is_stated {
         doubt_major(&mut bars, last.pitch);
@@ -41,7 +45,7 @@ pub fn play(
 }
 
 /// Joins each tied note to the one of its pitch that starts where it ends. A tie to nothing is ignored.
-fn join_ties(mut heads: Vec<Head>) -> Result<Vec<Head>, Error> {
+fn join_ties(heads: &mut Vec<Head>) -> Result<(), Error> {
     let step = |pitch: Pitch| pitch.spelling().map(|(letter, _, octave)| (letter, octave));
     let (mut open, mut kept) = (Vec::<(usize, Quarters)>::new(), 0);
     for next in 0..heads.len() {
@@ -70,7 +74,7 @@ fn join_ties(mut heads: Vec<Head>) -> Result<Vec<Head>, Error> {
         }
     }
     heads.truncate(kept);
-    Ok(heads)
+    Ok(())
 }
 
 /// The highest note at each onset, unless one at least as high is still sounding. A higher note cuts
