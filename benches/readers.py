@@ -81,7 +81,11 @@ def music21_rate(files: list[Path]) -> float:
 def verovio_seconds(file: Path) -> float | None:
     toolkit = verovio.toolkit()
     toolkit.setOptions({"breaks": "none"})
-    return min(seconds(lambda: toolkit.loadFile(str(file))) for _ in range(3)) if toolkit.loadFile(str(file)) else None
+    return (
+        min(seconds(lambda: toolkit.loadFile(str(file))) for _ in range(3))
+        if toolkit.loadFile(str(file))
+        else None
+    )
 
 
 def verovio_rate(files: list[Path]) -> float:
@@ -105,7 +109,9 @@ def abc2midi_seconds(files: list[Path], *flags: str) -> float:
         book = Path(folder, "book.abc")
         book.write_bytes(text)
         command = ["abc2midi", str(book), *flags, "-silent", "-NGUI"]
-        return min(seconds(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(3))
+        return min(
+            seconds(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(3)
+        )
 
 
 def peer(name: str, files: list[Path], sample: list[Path], tunes: int) -> tuple[str, float]:
@@ -113,7 +119,9 @@ def peer(name: str, files: list[Path], sample: list[Path], tunes: int) -> tuple[
         checking = tunes / abc2midi_seconds(files, "-c")
         return f"abc2midi ({checking:.0f} if it only checks)", tunes / abc2midi_seconds(files)
     if name == "MIDI":
-        return "symusic", tunes / min(seconds(lambda: [symusic.Score(str(file)) for file in files]) for _ in range(3))
+        return "symusic", tunes / min(
+            seconds(lambda: [symusic.Score(str(file)) for file in files]) for _ in range(3)
+        )
     return "verovio", verovio_rate(sample)
 
 
@@ -130,6 +138,8 @@ def row(name: str, folder: Path, pattern: str) -> str:
 
 
 if __name__ == "__main__":
-    print("| Format | Tunes | Reading | Peer | Ratio | Import | music21 | Ratio |\n|---|--:|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| Format | Tunes | Reading | Peer | Ratio | Import | music21 | Ratio |\n|---|--:|--:|--:|--:|--:|--:|--:|"
+    )
     for collection in COLLECTIONS:
         print(row(*collection), flush=True)

@@ -39,7 +39,12 @@ def played(bars: list[Bar]) -> list[int]:
             if at < len(bars) and not bars[at].passes:
                 start, turn = at, 1
             continue
-        if bar.passes and 1 < turn == max(bar.passes) and 1 not in bar.passes and not leads_on(bars, at, turn):
+        if (
+            bar.passes
+            and 1 < turn == max(bar.passes)
+            and 1 not in bar.passes
+            and not leads_on(bars, at, turn)
+        ):
             start, turn, done_until = min(at + first_length, len(bars) - 1), 1, at + first_length + 1
         order.append(at)
         in_ending = any(earlier.passes for earlier in bars[start : at + 1])
@@ -64,7 +69,9 @@ def abc_written_out(text: str) -> str:
     body = re.sub(r'(?m)%.*|"[^"\n]*"|^[A-JN-Zw]:(?!\|).*|\\', "", text[key.end() :].split("\n\n")[0])
     body = re.sub(r"(?m)^([KLM]:.*)", r"[\1]", body).replace("\n", " ")
     body = re.sub(r"\[\|] *(?=:)", "", body).replace("[|]", "|")
-    pieces = re.split(r"((?:\[?\|\]?|::|:(?= *\|)|(?<=\|):|(?<=\|) +:| +(?=\[?\|)|\[(?=\d))+)(\d[\d,-]*)?", body)
+    pieces = re.split(
+        r"((?:\[?\|\]?|::|:(?= *\|)|(?<=\|):|(?<=\|) +:| +(?=\[?\|)|\[(?=\d))+)(\d[\d,-]*)?", body
+    )
     bars, waiting = [], Bar("")
     for music, line, ending in zip(pieces[::3], [*pieces[1::3], ""], [*pieces[2::3], ""]):
         waiting.text += music
@@ -90,7 +97,10 @@ def kern_written_out(text: str) -> str:
         start, *chunks = re.split(r"(?m)^(?=[=\d[({])", body, maxsplit=1)
         chunks = [chunk for chunk in re.split(r"(?m)^(?==)", "".join(chunks)) if chunk]
         lines = [chunk.split("\n")[0] for chunk in chunks]
-        bars = [Bar(chunk, "|:" in line, closes=":|" in after) for chunk, line, after in zip(chunks, lines, [*lines[1:], ""])]
+        bars = [
+            Bar(chunk, "|:" in line, closes=":|" in after)
+            for chunk, line, after in zip(chunks, lines, [*lines[1:], ""])
+        ]
         body = start + "".join(bars[index].text for index in played(bars))
     return head + re.sub(r"(?m)^=.*", lambda line: line[0].replace(":", ""), body) + tail
 
@@ -102,7 +112,9 @@ def mei_written_out(text: str) -> str:
     for between, measure in re.findall(r"(?s)(.*?)(<measure.*?</measure>)", music[start:end]):
         ending = re.search(r'<ending[^>]* n="([^"]*)', between)
         kept = "".join(re.findall(r"(?s)<scoreDef.*?</scoreDef>", between)) + measure
-        bars.append(Bar(kept, "rptstart" in measure, False, "rptend" in measure, numbers(ending[1] if ending else "")))
+        bars.append(
+            Bar(kept, "rptstart" in measure, False, "rptend" in measure, numbers(ending[1] if ending else ""))
+        )
     run, last, written = 0, -1, []
     for index in played(bars):
         run, last = run + (index <= last), index
@@ -135,11 +147,26 @@ REASONS = [
     Reason(".abc", False, MISPLAYS, abc_written_out),
     Reason(".krn", False, MISPLAYS, kern_written_out),
     Reason(".mei", False, MISPLAYS, mei_written_out),
-    Reason(".abc", True, "abc2midi takes no D.C. or D.S.", removing(r'(?i)(["!])[^"!|\n]*(D\.? ?[CS]\b|capo)[^"!|\n]*\1')),
+    Reason(
+        ".abc",
+        True,
+        "abc2midi takes no D.C. or D.S.",
+        removing(r'(?i)(["!])[^"!|\n]*(D\.? ?[CS]\b|capo)[^"!|\n]*\1'),
+    ),
     Reason(".abc", True, "abc2midi reads any P: text as parts", removing(r"(?m)^P:.*\n")),
-    Reason(".abc", True, "abc2midi takes no +CE+ chords beside [CE]", removing(r"\+([A-Ga-g=^_][^+|\n]*)\+", r"[\1]")),
+    Reason(
+        ".abc",
+        True,
+        "abc2midi takes no +CE+ chords beside [CE]",
+        removing(r"\+([A-Ga-g=^_][^+|\n]*)\+", r"[\1]"),
+    ),
     Reason(".mei", True, "a tie leads into every ending", without_ties_into_endings),
     Reason(".mei", True, "verovio takes no D.C. or D.S. in words", removing(r"D\. ?[CS]\.|Da [Cc]apo")),
-    Reason(".mei", True, "in a unison the upper voice gives the rhythm", removing(r'(?s)<layer[^>]* n="[2-4]">.*?</layer>')),
+    Reason(
+        ".mei",
+        True,
+        "in a unison the upper voice gives the rhythm",
+        removing(r'(?s)<layer[^>]* n="[2-4]">.*?</layer>'),
+    ),
     Reason(".xml", True, "cue notes are silent", removing("<cue/>")),
 ]

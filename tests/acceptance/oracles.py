@@ -75,7 +75,9 @@ def with_abc2midi(data: bytes) -> list[Line]:
         source, target = Path(folder, "tune.abc"), Path(folder, "tune.mid")
         source.write_text("\n".join(lines) + "\n", encoding="latin-1")
         flags = ["-NGRA", "-NGUI", "-NFER", "-silent"]
-        subprocess.run(["abc2midi", source, *flags, "-o", target], capture_output=True, timeout=20, check=False)
+        subprocess.run(
+            ["abc2midi", source, *flags, "-o", target], capture_output=True, timeout=20, check=False
+        )
         return with_mido(target.read_bytes())
 
 
@@ -103,7 +105,9 @@ def tied_notes(part: music21.stream.Part) -> list[Note]:
         onset, end = float(event.offset), float(event.offset + event.quarterLength)
         for head in getattr(event, "notes", [event]) if end > onset else []:
             index = open_ties.pop((round(onset, 3), head.pitch.midi), len(notes))
-            notes[index : index + 1] = [(notes[index][0] if index < len(notes) else onset, end, head.pitch.midi)]
+            notes[index : index + 1] = [
+                (notes[index][0] if index < len(notes) else onset, end, head.pitch.midi)
+            ]
             if head.tie and head.tie.type != "stop":
                 open_ties[round(end, 3), head.pitch.midi] = index
     return notes

@@ -20,7 +20,15 @@ from pathlib import Path
 
 import music21
 from differences import REASONS
-from oracles import Line, Oracle, ask, with_abc2midi, with_mido, with_music21, with_verovio
+from oracles import (
+    Line,
+    Oracle,
+    ask,
+    with_abc2midi,
+    with_mido,
+    with_music21,
+    with_verovio,
+)
 
 FOLKGRAPH = environ.get("FOLKGRAPH", str(Path(__file__).parents[2] / "target/release/folkgraph"))
 DATA = Path(environ["FOLKGRAPH_DATA"])
@@ -67,7 +75,9 @@ def ours(files: list[bytes], suffix: str) -> list[Line]:
 
 def same(one: Line, other: Line) -> bool:
     """Whether the pitches are equal, and the onsets within 1/40 of a quarter note, since ticks are rounded."""
-    return len(one) == len(other) > 0 and all(a[1] == b[1] and abs(a[0] - b[0]) < 0.026 for a, b in zip(one, other))
+    return len(one) == len(other) > 0 and all(
+        a[1] == b[1] and abs(a[0] - b[0]) < 0.026 for a, b in zip(one, other)
+    )
 
 
 def agrees(line: Line, parts: list[Line]) -> bool:
@@ -81,7 +91,11 @@ def explain(differing: dict[str, bytes], suffix: str, oracle: Oracle) -> Counter
     policies = [reason for reason in reasons if reason.is_policy]
     faults = [reason for reason in reasons if not reason.is_policy]
     # One song can have several reasons. It is counted under the first.
-    trials = [[reason] for reason in reasons] + [[policy, *faults] for policy in policies] + [policies + faults] * bool(reasons)
+    trials = (
+        [[reason] for reason in reasons]
+        + [[policy, *faults] for policy in policies]
+        + [policies + faults] * bool(reasons)
+    )
     for trial in trials:
         for_us = for_them = [data.decode("latin-1").replace("\r", "") for data in differing.values()]
         for reason in trial:
@@ -107,7 +121,9 @@ def compare(collection: str, lists: bool) -> bool:
     explained = explain(differing, suffix, oracle)
     share = 1 - len(differing) / len(files)
     refused = sum(not line for line in lines.values())
-    print(f"{collection}: {len(files)} songs, {refused} refused; against {oracle.__name__.removeprefix('with_')}:")
+    print(
+        f"{collection}: {len(files)} songs, {refused} refused; against {oracle.__name__.removeprefix('with_')}:"
+    )
     for count, wording in [(agreeing, "agree as they are"), *((n, why) for why, n in explained.items())]:
         print(f"  {count:5} {wording}")
     print(f"  {len(differing):5} differ; {share:.2%} agree or are explained", flush=True)

@@ -138,7 +138,8 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        let is_header = !"XWwsrmU%\0".contains(name) && !("KLMQ".contains(name) && self.has_music());
+        let is_change = "KLMQ".contains(name) && self.has_music();
+        let is_header = !is_change && !"XWwsrmU%\0".contains(name);
         match self.score.headers.last_mut() {
             Some((_, start)) if is_header && continues => start.extend([" ", &text::unescape(value)]),
             _ if is_header => self.score.header(name.encode_utf8(&mut [0; 4]), &text::unescape(value)),

@@ -42,7 +42,7 @@ impl<'a> Links<'a> {
                 "harm" => links.mark(start(), |link| link.harmony = Some(element)),
                 "tupletSpan" => {
                     let listed = || element.get("plist").unwrap_or_default().split_whitespace().map(target);
-                    let span = end().or_else(|| listed().last()).zip(ratio(element));
+                    let span = end().or_else(|| listed().next_back()).zip(ratio(element));
                     links.mark(start().or_else(|| listed().next()), |link| link.spans.extend(span));
                 }
                 _ => {}

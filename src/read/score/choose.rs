@@ -23,6 +23,8 @@ const TUNE_NAMES: [&str; 14] = [
     "мелодія",
 ];
 
+type Test<'t> = &'t dyn Fn(&Part) -> bool;
+
 /// A part, perhaps one voice in it, and why.
 pub struct Choice {
     pub part: usize,
@@ -57,7 +59,7 @@ pub fn choose(parts: &[Part], noun: &str, wanted: Option<&str>) -> Result<Choice
 }
 
 fn find(parts: &[Part], sounding: &[usize], wanted: &str) -> Option<(usize, Option<u16>)> {
-    let by = |test: &dyn Fn(&Part) -> bool| sounding.iter().copied().find(|&index| test(&parts[index]));
+    let by = |test: Test| sounding.iter().copied().find(|&index| test(&parts[index]));
     let named = |name: &str| {
         by(&|part| part.names.iter().any(|known| known.to_lowercase() == name.to_lowercase()))
             .or_else(|| by(&|part| name.parse() == Ok(part.number)))
@@ -82,7 +84,7 @@ fn likeliest(parts: &[Part], mut candidates: Vec<usize>) -> Result<(usize, &'sta
     let pitched = candidates.iter().map(|&index| &parts[index]).filter(|part| !is_drum(part));
     let most = pitched.clone().map(|part| part.heads.len() - chord_notes(part)).max().unwrap_or(0);
     let highest = pitched.map(height).fold(0.0, f64::max);
-    let signs: [(&dyn Fn(&Part) -> bool, _); 5] = [
+    let signs: [(Test, _); 5] = [
         (&|part| !is_drum(part), "the only one that is not percussion"),
         (&named_as_tune, "named as the tune"),
         (&|part| !part.verses.is_empty(), "the one with the words"),
