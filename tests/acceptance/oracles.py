@@ -88,8 +88,8 @@ def with_music21(data: bytes) -> list[Line]:
     else:
         score = music21.converter.parseData(text[max(text.find("**"), 0) :], format="humdrum")
     lines = []
-    for part in score.parts:
-        if part.recurse().getElementsByClass(music21.repeat.RepeatMark):
+    for part in score.getElementsByClass(music21.stream.Part):
+        if part.recurse().getElementsByClass("RepeatMark"):
             try:
                 part = part.expandRepeats()
             except music21.Music21Exception:
