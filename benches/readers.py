@@ -70,7 +70,13 @@ def music21_rate(files: list[Path]) -> float:
     for file in files:
         start = time.perf_counter()
         try:
-            parsed = music21.converter.parse(file, forceSource=True, storePickle=False)
+            if file.suffix == ".mei":
+                # music21 fails on a syllable that is a whole word, which every file here has.
+                parsed = music21.converter.parseData(
+                    file.read_text().replace(' wordpos="s"', ""), format="mei"
+                )
+            else:
+                parsed = music21.converter.parse(file, forceSource=True, storePickle=False)
         except Exception:  # noqa: BLE001, S112 - a file that it cannot read does not count against it
             continue
         total += time.perf_counter() - start
