@@ -14,4 +14,5 @@ pub mod recording;
 pub mod similar;
 pub mod stats;
 pub mod store;
+pub mod web;
 pub mod write;

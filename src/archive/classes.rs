@@ -111,7 +111,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Every name of a class, in any language.
-    pub(super) fn names(&self, class: Id) -> impl Iterator<Item = &'a str> {
+    pub fn names(&self, class: Id) -> impl Iterator<Item = &'a str> {
         self.values(class, skos::PREF_LABEL)
             .chain(self.values(class, skos::ALT_LABEL))
             .map(|name| self.text(name))
@@ -153,16 +153,20 @@ impl<'a> Graph<'a> {
         self.has(Pattern::ANY.subject(class).graph(self.id(&self.iris().schemes())))
     }
 
-    /// The names from the top of the hierarchy down to a class, worked out afresh for [`fg::PATH`].
+    /// The classes from the top of the hierarchy down to one, by the first parent of each.
+    pub fn lineage(&self, class: Id) -> Vec<Id> {
+        reachable([class], |class| self.parents(class).into_iter().take(1)).into_iter().rev().collect()
+    }
+
+    /// The names along a class's lineage, worked out afresh for [`fg::PATH`].
     pub fn compose_path(&self, class: Id) -> String {
-        let chain = reachable([class], |class| self.parents(class).into_iter().take(1));
         let name = |&class: &Id| {
             [skos::PREF_LABEL, rdfs::LABEL]
                 .into_iter()
                 .find_map(|p| self.string(class, p))
                 .unwrap_or(self.text(class))
         };
-        chain.iter().rev().map(name).collect::<Vec<_>>().join(" > ")
+        self.lineage(class).iter().map(name).collect::<Vec<_>>().join(" > ")
     }
 
     /// Pairs of labels that may be one label typed in two ways. The paths are worked out afresh, so this is

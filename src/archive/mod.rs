@@ -46,6 +46,7 @@ pub mod recording;
 mod songs;
 pub mod suggestion;
 pub mod vocab;
+mod words;
 
 use std::path::Path;
 
@@ -81,6 +82,11 @@ impl Archive {
     /// The store beneath.
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    /// The maker of this archive's IRIs, as of now.
+    pub fn iris(&self) -> Result<Iris, Error> {
+        self.store.read(|view| Ok(Iris::of(view)))
     }
 
     /// Runs `read` on the latest state, as someone with this access sees it.

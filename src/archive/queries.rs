@@ -73,7 +73,7 @@ impl Shipped {
 }
 
 /// A parser that knows the common prefixes and takes relative IRIs from the archive's base.
-pub(super) fn parser(iris: &Iris) -> SparqlParser {
+fn parser(iris: &Iris) -> SparqlParser {
     let parser = SparqlParser::new().with_base_iri(iris.base()).unwrap_or_default();
     PREFIXES
         .into_iter()
@@ -112,6 +112,11 @@ impl<'a> Graph<'a> {
     /// Parses a query, in which the common prefixes need no declaration.
     pub fn parse_query(&self, text: &str) -> Result<Query, Error> {
         Ok(parser(self.iris()).parse_query(text.trim_start_matches('\u{feff}'))?)
+    }
+
+    /// Parses an update, likewise.
+    pub fn parse_update(&self, text: &str) -> Result<spargebra::Update, Error> {
+        Ok(parser(self.iris()).parse_update(text)?)
     }
 
     /// Evaluates a query.

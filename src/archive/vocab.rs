@@ -42,7 +42,16 @@ pub const PREFIXES: [(&str, &str); 17] = [
     ("crm", "http://www.cidoc-crm.org/cidoc-crm/"),
 ];
 
+/// An IRI with one of the [`PREFIXES`] in place of its namespace, if it has one.
+pub fn abbreviated(iri: &str) -> String {
+    let short =
+        PREFIXES.iter().find_map(|(prefix, start)| Some(format!("{prefix}:{}", iri.strip_prefix(start)?)));
+    short.unwrap_or_else(|| iri.to_owned())
+}
+
 pub mod fg {
+    pub const NAMESPACE: &str = super::PREFIXES[0].1;
+
     terms! { "https://w3id.org/folkgraph#":
         ARCHIVE "Archive", COLLECTION "Collection", COLUMN "Column", SONG "Song",
         IN_COLLECTION "inCollection", OF_SONG "song", MELODY "melody", VOICE "voice", LYRICS "lyrics",

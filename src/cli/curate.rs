@@ -145,8 +145,10 @@ impl Command {
             }
             Self::Update { file, expression, signing } => {
                 let text = file.map_or(Ok(expression.unwrap_or_default()), |file| read_sparql(&file))?;
-                let (added, removed) =
-                    context.edit(&context.create()?, |edit| Ok(edit.update(&text, &signing.signature())?))?;
+                let (added, removed) = context.edit(&context.create()?, |edit| {
+                    let update = edit.graph().parse_update(&text)?;
+                    Ok(edit.update(update, &signing.signature())?)
+                })?;
                 format!("{} added, {removed} removed.", count(added, "statement"))
             }
             Self::Remove { songs, collection, analysis } => context.edit(&context.open()?, |edit| {

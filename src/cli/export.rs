@@ -44,12 +44,25 @@ pub(super) struct Export {
     /// What to write [default: by the file's extension, or else TriG]
     #[arg(long = "as", visible_alias = "syntax", value_name = "SYNTAX", ignore_case = true)]
     syntax: Option<Syntax>,
+    #[command(flatten)]
+    leaving: Leaving,
+}
+
+/// Which derived graphs stay out.
+#[derive(clap::Args)]
+pub(super) struct Leaving {
     /// Leave out broader labels, the patterns of each song and the members of concepts
     #[arg(long)]
     no_inferred: bool,
     /// Leave out what the analyses found
     #[arg(long)]
     no_mined: bool,
+}
+
+impl Leaving {
+    pub(super) fn parts(&self) -> Parts {
+        Parts { inferred: !self.no_inferred, mined: !self.no_mined }
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -109,7 +122,7 @@ impl Export {
             Syntax::Jsonld => RdfFormat::JsonLd { profile: Default::default() },
             Syntax::N3 => RdfFormat::N3,
         };
-        let quads = graph.exported(Parts { inferred: !self.no_inferred, mined: !self.no_mined });
+        let quads = graph.exported(self.leaving.parts());
         Ok(graph.write_rdf(quads, format, format != RdfFormat::N3, BufWriter::with_capacity(1 << 16, out))?)
     }
 }

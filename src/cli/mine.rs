@@ -304,5 +304,5 @@ fn scrutiny_cells(report: &Report, statement: &Statement) -> Vec<Cell> {
     let witnesses = checks.map(|check| check.map(|check| check.witnesses).into());
     let p_values = checks.map(|check| check.map(|check| check.p).into());
     let parent = statement.fold.map(|fold| report.rule(&report.statements[fold.under()]));
-    [&witnesses[..], &p_values, &row![parent, statement.cautions().join("; ")]].concat()
+    witnesses.into_iter().chain(p_values).chain(row![parent, statement.cautions().join("; ")]).collect()
 }

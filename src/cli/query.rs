@@ -12,7 +12,7 @@ use super::context::assignment;
 use super::output::{Cell, Format, row};
 use super::{Context, Outcome};
 use crate::archive::queries::{self, SHIPPED, Shipped};
-use crate::archive::vocab::{PREFIXES, fg, xsd};
+use crate::archive::vocab::{self, fg, xsd};
 use crate::read::text;
 
 /// A terminal shows this many rows of a built-in query.
@@ -161,11 +161,8 @@ fn exact(term: &Term) -> Cell {
 }
 
 fn readable(term: &Term) -> Cell {
-    let abbreviated = |iri: &str| {
-        PREFIXES.iter().find_map(|(prefix, start)| Some(format!("{prefix}:{}", iri.strip_prefix(start)?)))
-    };
     let cell = match term {
-        Term::NamedNode(iri) => abbreviated(iri.as_str()).map(Cell::Text),
+        Term::NamedNode(iri) => Some(vocab::abbreviated(iri.as_str()).into()),
         Term::Literal(literal) if literal.datatype() == xsd::INTEGER => {
             literal.value().parse().ok().map(Cell::Integer)
         }

@@ -111,6 +111,30 @@ impl Viewpoint {
         }
     }
 
+    /// How to read its values, for someone who meets a pattern.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Pitch => "A pitch is a MIDI number; 60 is middle C.",
+            Self::Interval => "An interval is in semitones from the note before, in any key.",
+            Self::Step => "A step is one or two semitones, and a leap is more.",
+            Self::Contour => "Contour is the direction from the note before.",
+            Self::Degree => {
+                "A degree is a note's place above the tonic, as in a major scale; b3 is a minor third."
+            }
+            Self::FromFinal => "From-final is in semitones from the song's last note.",
+            Self::Duration => "A duration is in quarter notes.",
+            Self::DurationRatio => "A duration ratio is a note's length over that of the note before.",
+            Self::DurationContour => {
+                "Duration contour compares a note's length with that of the note before."
+            }
+            Self::Position => "A position is in quarter notes from the downbeat.",
+            Self::Beat => "Beat tells the downbeat, other beats and notes between them apart.",
+            Self::Metre => "Metre is the time signature in force.",
+            Self::Phrase => "Phrases end where the source marks them, or else at rests.",
+            Self::Song => "Song marks the first and the last note.",
+        }
+    }
+
     /// Whether a value relates a note to the one before, so that an occurrence starts a note earlier.
     pub fn looks_back(self) -> bool {
         matches!(

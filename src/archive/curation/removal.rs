@@ -3,18 +3,20 @@
 use crate::archive::import::origin_blob;
 use crate::archive::vocab::fg;
 use crate::archive::{Edit, Error};
-use crate::store::{Id, Pattern};
+use crate::store::{Id, IdSet, Pattern};
 
 impl Edit<'_> {
     /// Removes songs, with their parts and the suggestions and decisions about them.
     pub fn remove_songs(&mut self, songs: impl IntoIterator<Item = Id>) {
         let graph = self.graph();
-        let with_dependants = |song| {
-            [song].into_iter().chain(graph.having(fg::OF_SONG, song)).chain(graph.having(fg::ABOUT, song))
-        };
-        for subject in songs.into_iter().flat_map(with_dependants).collect::<Vec<_>>() {
-            self.remove_matching(Pattern::ANY.subject(subject));
-        }
+        let (songs, of_song): (IdSet, _) = (songs.into_iter().collect(), graph.id(fg::OF_SONG));
+        // A tape is part of each of its songs, and stays while any of them does.
+        let is_orphan = |&part: &Id| graph.objects(part, of_song).all(|song| songs.contains(song));
+        let dependants =
+            |song| graph.subjects(of_song, song).filter(is_orphan).chain(graph.having(fg::ABOUT, song));
+        let gone: IdSet = songs.iter().chain(songs.iter().flat_map(dependants)).collect();
+        gone.iter().for_each(|subject| self.remove_matching(Pattern::ANY.subject(subject)));
+        songs.iter().for_each(|song| self.remove_matching(Pattern::ANY.predicate(of_song).object(song)));
     }
 
     /// Removes a collection, or the triples that an RDF file brought under this name. Returns the number of

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Signature;
 use crate::archive::vocab::{fg, rdf};
-use crate::archive::{Edit, Error, queries};
+use crate::archive::{Edit, Error};
 use crate::store::{IdSet, Quad, sparql};
 
 impl Edit<'_> {
@@ -13,8 +13,7 @@ impl Edit<'_> {
     /// Triples inserted without `GRAPH` go to the curation graph. Deleting what a catalogue said of a song
     /// becomes a decision, so that the next import does not bring it back. Inferences cannot be changed
     /// but through their premises.
-    pub fn update(&mut self, text: &str, by: &Signature) -> Result<(usize, usize), Error> {
-        let update = queries::parser(self.iris()).parse_update(text)?;
+    pub fn update(&mut self, update: spargebra::Update, by: &Signature) -> Result<(usize, usize), Error> {
         let curation = self.iris().curation();
         sparql::update(self, &spareval::QueryEvaluator::new(), update, curation.as_ref())?;
 

@@ -74,9 +74,7 @@ impl Edit<'_> {
                 description.literal(fg::SYNTHETIC, true);
             }
         }
-        if source.is_whole {
-            imported.vanished = self.vanished(&earlier, &written, &batch, options.prune)?;
-        }
+        imported.vanished = self.vanished(&earlier, &written, source.is_whole, &batch, options.prune)?;
         if self.changes().iter().count() > changes_before {
             self.stamp(collection, &serde_json::to_value(&source.settings).unwrap_or_default());
         }
@@ -195,10 +193,12 @@ impl Edit<'_> {
         Ok(())
     }
 
+    /// The earlier songs that a whole source lacks or, of single files, those that one of them once held.
     fn vanished(
         &mut self,
         earlier: &[Id],
         written: &[(Id, &str)],
+        is_whole: bool,
         notes: &Batch,
         prune: bool,
     ) -> Result<Vec<String>, Error> {
@@ -208,12 +208,10 @@ impl Edit<'_> {
         let absent = earlier.iter().filter(|&&song| !present.contains(song));
         let absent = absent
             .map(|&song| (graph.string(song, dcterms::IDENTIFIER).unwrap_or_default().to_owned(), song));
-        let mut gone: Vec<_> = absent
-            .filter(|(id, _)| {
-                !failed.contains(id.as_str())
-                    && !id.rsplit_once('#').is_some_and(|(book, _)| failed.contains(book))
-            })
-            .collect();
+        let books: FxHashSet<_> = written.iter().map(|(_, id)| book(id)).collect();
+        let has_failed = |id: &str| failed.contains(id) || failed.contains(book(id));
+        let mut gone: Vec<_> =
+            absent.filter(|(id, _)| !has_failed(id) && (is_whole || books.contains(book(id)))).collect();
         gone.sort_unstable();
         if prune && !gone.is_empty() {
             if let Some(problem) = notes.problems.first() {
@@ -225,6 +223,11 @@ impl Edit<'_> {
         }
         Ok(gone.into_iter().map(|(id, _)| id).collect())
     }
+}
+
+/// The file's part of an id such as `book#12`.
+fn book(id: &str) -> &str {
+    id.rsplit_once('#').map_or(id, |(book, _)| book)
 }
 
 /// The name under which a collection's folder is kept. It is no triple, so no query or export shows it.

@@ -88,11 +88,12 @@ impl Edit<'_> {
         input: impl Read + Send,
         format: RdfFormat,
         home: &NamedNode,
+        document: &str,
     ) -> Result<Vec<Quad>, read::Error> {
         let parser = RdfParser::from_format(format)
             .with_base_iri(format!("{}/", home.as_str()))
             .map_err(read::Error::malformed)?;
-        let mut blanks = BlankNodes::new(self.iris().path_of(home.as_str()).unwrap_or(home.as_str()));
+        let mut blanks = BlankNodes::new(document);
         let home = self.intern(home);
         // Parsing and numbering the terms take about as long as each other, so they run side by side.
         std::thread::scope(|scope| {
@@ -120,7 +121,10 @@ impl Edit<'_> {
         graph: &NamedNode,
         replace: bool,
     ) -> Result<(), Error> {
-        let quads = self.parse_rdf(input, format, graph)?;
+        // The blank nodes of a document that is added must not meet those of an earlier one.
+        let name = self.iris().path_of(graph.as_str()).unwrap_or(graph.as_str());
+        let document = if replace { name.to_owned() } else { BlankNode::default().into_string() };
+        let quads = self.parse_rdf(input, format, graph, &document)?;
         let graph = self.intern(graph);
         if replace {
             self.remove_matching(Pattern::ANY.graph(graph));
@@ -143,8 +147,9 @@ impl Edit<'_> {
     ) -> Result<usize, Error> {
         let home = self.iris().at(&["source", name]);
         let file = File::open(path).map_err(read::Error::from);
-        let mut quads =
-            file.and_then(|file| self.parse_rdf(file, format, &home)).map_err(|error| error.in_file(path))?;
+        let mut quads = file
+            .and_then(|file| self.parse_rdf(file, format, &home, name))
+            .map_err(|error| error.in_file(path))?;
         let (count, home, type_property) = (quads.len(), self.intern(&home), self.intern(rdf::TYPE));
         let typed = |quads: &[Quad], class: Id| -> Vec<Quad> {
             quads
@@ -173,8 +178,14 @@ impl Edit<'_> {
         let replaced: Vec<_> =
             held.filter(|quad| quad.subject != home && Some(quad.subject) != activity).collect();
         replaced.into_iter().for_each(|quad| self.remove(quad));
+        let links = [self.intern(skos::BROADER), self.intern(skos::NARROWER)];
+        let linked: Vec<_> =
+            quads.iter().filter(|quad| links.contains(&quad.predicate)).map(|quad| quad.subject).collect();
         let uses_home = quads.iter().any(|quad| quad.graph == home);
         self.state_all_unless_decided(quads);
+        if let Some(cycle) = self.graph().cycle(linked) {
+            return Err(Error::Refused(format!("{}: {cycle}; nothing was imported", path.display())));
+        }
         if uses_home && self.changes().iter().count() > changes_before {
             self.stamp(home, &serde_json::json!({ "scheme": scheme.map(Kind::name) }));
         }

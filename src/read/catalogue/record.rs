@@ -83,17 +83,37 @@ impl Record {
 /// The deepest hierarchy.
 const MAX_LEVELS: usize = 32;
 
-/// A level's name without stray spaces, unless it is a way of writing "not known".
+/// A level's name without stray spaces, quotes or brackets, unless it is a way of writing "not known".
 fn name(text: &str) -> Option<String> {
+    let text = text.trim();
+    let text = text.strip_suffix(']').filter(|_| !text.contains('[')).unwrap_or(text);
+    let text = text
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|inner| !inner.contains('"'))
+        .unwrap_or(text);
     let is_known = text.chars().any(char::is_alphanumeric)
         && !matches!(fold(text).as_str(), "n/a" | "#n/a" | "null" | "unknown");
     is_known.then(|| text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
+/// Splits at any of the separators, but not within parentheses: `Suzhou (Jiangsu, south)` is one name.
 fn split<'a>(text: &'a str, separators: &[String]) -> Vec<&'a str> {
-    separators.iter().fold(vec![text], |parts, separator| {
-        parts.into_iter().flat_map(|part| part.split(separator.as_str())).collect()
-    })
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    let is_balanced = text.matches('(').count() == text.matches(')').count();
+    for (at, c) in text.char_indices() {
+        depth = (depth + usize::from(c == '(' && is_balanced)).saturating_sub((c == ')').into());
+        if let Some(separator) = separators
+            .iter()
+            .find(|separator| text[at..].starts_with(*separator))
+            .filter(|_| depth == 0 && at >= start)
+        {
+            parts.push(&text[start..at]);
+            start = at + separator.len();
+        }
+    }
+    parts.push(&text[start..]);
+    parts
 }
 
 impl Reading {

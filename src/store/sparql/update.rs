@@ -57,7 +57,6 @@ pub fn update(
             evaluator.prepare_delete_insert(delete, insert, update.base_iri.clone(), using, &pattern);
         let dataset = Dataset::new(&view, prepared.dataset_mut());
         let steps = prepared.execute(dataset)?.collect::<Result<Vec<_>, _>>()?;
-        drop(view);
         for step in steps {
             apply(transaction, &step, home);
         }

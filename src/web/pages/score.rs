@@ -1,0 +1,53 @@
+//! Staff notation. The server writes ABC, and a script draws, highlights and plays it.
+
+use std::ops::Range;
+
+use maud::{Markup, html};
+use serde_json::json;
+
+use super::Page;
+use crate::archive::vocab::fg;
+use crate::music::{Bar, Melody, Note, Quarters};
+use crate::store::Id;
+use crate::write;
+
+impl Page<'_, '_> {
+    pub(super) fn melody(&self, song: Id) -> Option<Melody> {
+        self.graph.parsed(song, fg::MELODY)
+    }
+
+    pub(super) fn score_scripts(&self) -> Markup {
+        html! { (self.script("vendor/abcjs/abcjs-basic-min.js")) (self.script("score.js")) }
+    }
+}
+
+/// A melody with a button to play it, and with some stretches of notes marked.
+pub(super) fn score(melody: &Melody, marked: &[Range<usize>]) -> Markup {
+    let abc = write::abc_with_ranges(melody, "");
+    let note = |(note, heads): (&Note, &Vec<Range<usize>>)| json!({ "onset": note.onset.to_f64(), "length": note.duration.to_f64(), "pitch": note.pitch.midi(), "heads": heads.iter().map(|head| head.end).collect::<Vec<_>>() });
+    let notes: Vec<_> = melody.notes().iter().zip(&abc.notes).map(note).collect();
+    html! {
+        figure.score data-notes=(json!(notes).to_string()) data-marked=(indices(marked)) {
+            pre.abc { (abc.text) }
+            button.play hidden { "Play" }
+        }
+    }
+}
+
+/// The notes of some stretches, as the script takes them.
+pub(super) fn indices(stretches: &[Range<usize>]) -> String {
+    json!(stretches.iter().cloned().flatten().collect::<Vec<_>>()).to_string()
+}
+
+/// Some notes of a melody on their own, in its key but without bars.
+pub(super) fn excerpt(melody: &Melody, notes: Range<usize>) -> Option<Melody> {
+    let notes = melody.notes().get(notes)?;
+    let start = notes.first()?.onset;
+    let key = melody.bar_at(start).and_then(|bar| melody.bars()[bar].key);
+    let shifted = notes.iter().map(|note| Note { onset: note.onset - start, ends_phrase: false, ..*note });
+    Melody::new(
+        shifted.collect(),
+        vec![Bar { onset: Quarters::ZERO, metre: None, key }],
+        notes.last()?.end() - start,
+    )
+}
