@@ -1,21 +1,121 @@
 //! Titles and lyrics as evidence, in any script.
 
+use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::Song;
+use super::tokens::{Token, add_runs, token};
+
+/// Later lines of an epic add cost and little else.
+const LINES_READ: usize = 200;
+const LETTERS_READ: usize = 4000;
 
 /// The words of a text in lower case, one space apart. Whatever holds a digit is left out: verse numbers say
 /// nothing, and a catalogue code is an id.
-pub fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    for token in text.split_whitespace().filter(|token| !token.contains(char::is_numeric)) {
-        for letter in token.nfkc().flat_map(char::to_lowercase).chain([' ']) {
-            if letter.is_alphabetic() || is_combining_mark(letter) {
-                folded.push(letter);
-            } else if !folded.is_empty() && !folded.ends_with(' ') {
-                folded.push(' ');
-            }
+fn plain(text: &str) -> String {
+    let mut plain = String::new();
+    let words =
+        text.split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.contains(char::is_numeric));
+    for letter in
+        words.flat_map(|word| word.nfkc().flat_map(char::to_lowercase).chain([' '])).take(LETTERS_READ)
+    {
+        if letter.is_alphabetic() || is_combining_mark(letter) {
+            plain.push(letter);
+        } else if !plain.is_empty() && !plain.ends_with(' ') {
+            plain.push(' ');
         }
     }
-    folded.pop();
-    folded
+    plain.truncate(plain.trim_end().len());
+    plain
+}
+
+/// The plain words of a title, without a closing remark in brackets. That is where cataloguers put their
+/// codes, and often the genre itself.
+pub fn of_title(title: &str) -> String {
+    let remark = title.rfind(['(', '[']).filter(|&at| at > 0 && title.trim_end().ends_with([')', ']']));
+    plain(&title[..remark.unwrap_or(title.len())])
+}
+
+/// The plain words of a song.
+pub(super) struct Text {
+    title: String,
+    lines: Vec<String>,
+}
+
+impl Text {
+    pub fn of(song: &Song<'_>) -> Self {
+        let lines = song.lyrics.lines().map(plain).filter(|line| !line.is_empty()).take(LINES_READ);
+        Self { title: of_title(song.title), lines: lines.collect() }
+    }
+
+    /// The words of the title and lyrics. In a script without spaces, each character is one.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.all_lines().flat_map(|line| line.unicode_words())
+    }
+
+    fn all_lines(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.title).chain(&self.lines).filter(|line| !line.is_empty())
+    }
+}
+
+/// One way to see the words of a song. Each has a model of its own.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum View {
+    /// Runs of letters in the title.
+    Title,
+    /// Runs of letters in the title and lyrics. Unlike words, they survive inflection and dialect.
+    Letters,
+    /// Words and pairs of words.
+    Words,
+    /// How long the lyrics and their lines are, and which lines come again.
+    Verse,
+}
+
+impl View {
+    pub const ALL: [Self; 4] = [Self::Title, Self::Letters, Self::Words, Self::Verse];
+
+    pub fn add_tokens(self, text: &Text, tokens: &mut Vec<Token>) {
+        let mut add_letters = |line: &String| {
+            let letters: Vec<_> = format!(" {line} ").chars().map(u64::from).collect();
+            add_runs(&letters, 3, 5, tokens);
+        };
+        match self {
+            Self::Title => add_letters(&text.title),
+            Self::Letters => text.all_lines().for_each(add_letters),
+            Self::Words => {
+                let words: Vec<_> = text.words().map(|word| token(word.bytes().map(u64::from))).collect();
+                add_runs(&words, 1, 2, tokens);
+            }
+            Self::Verse => add_verse(&text.lines, tokens),
+        }
+    }
+}
+
+fn add_verse(lines: &[String], tokens: &mut Vec<Token>) {
+    let mut seen = FxHashSet::default();
+    let shape =
+        |line| token([u64::from(seen.insert(line)), (String::as_str(line).chars().count() / 3) as u64]);
+    add_runs(&lines.iter().map(shape).collect::<Vec<_>>(), 1, 2, tokens);
+    // Overlapping ranges, so that songs of like length share most of these tokens.
+    let letters: usize = seen.iter().map(|line| line.chars().count()).sum();
+    for (measure, size) in (0..).zip([lines.len(), letters]).filter(|&(_, size)| size > 0) {
+        let step = (4.0 * (size as f32).log2()) as u64;
+        tokens.extend((step..step + 6).map(|step| token([u64::MAX, measure, step])));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn codes_case_and_punctuation_are_not_words() {
+        assert_eq!(of_title("429. Грайте,  МУЗИКИ (ОР-В7-віват)"), "грайте музики");
+        assert_eq!(of_title("Під небом (Романс) "), "під небом");
+        assert_eq!(of_title("Cafe\u{301} P0123"), of_title("CAFÉ"));
+        let text = Text::of(&Song { title: "茉莉花", ..Song::default() });
+        assert_eq!(text.words().collect::<Vec<_>>(), ["茉", "莉", "花"]);
+    }
 }

@@ -136,7 +136,9 @@ fn fill_row(columns: &mut [Column], row: usize, note: Features) {
 pub struct Alignment {
     /// The positions of paired notes, in order. The notes between them have no partner.
     pub pairs: Vec<(usize, usize)>,
-    score: f32,
+    /// How well they align, before chance is allowed for: one for the same melody.
+    pub score: f32,
+    lengths: (usize, usize),
 }
 
 impl Alignment {
@@ -174,7 +176,18 @@ impl Alignment {
             }
         }
         pairs.reverse();
-        Self { pairs, score }
+        Self { pairs, lengths: (a.notes.len(), other.len()), score }
+    }
+
+    /// Every note of both melodies in order, each beside its partner if it has one.
+    pub fn columns(&self) -> Vec<(Option<usize>, Option<usize>)> {
+        let (mut columns, mut next) = (Vec::new(), (0, 0));
+        for &(i, j) in self.pairs.iter().chain([&self.lengths]) {
+            columns.extend((next.0..i).map(|i| (Some(i), None)).chain((next.1..j).map(|j| (None, Some(j)))));
+            columns.extend(((i, j) != self.lengths).then_some((Some(i), Some(j))));
+            next = (i + 1, j + 1);
+        }
+        columns
     }
 }
 

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
-use super::{Index, Neighbour, Sketch};
-use crate::classify::words::fold;
+use super::{Neighbour, neighbours};
+use crate::classify::words::of_title;
 use crate::music::Melody;
 
 /// The score from which two melodies are the same but for a note or two in twenty.
@@ -28,12 +26,12 @@ pub struct Family {
     pub members: Vec<Neighbour>,
 }
 
-/// The pairs of all but identical melodies among [`Index::neighbours`], each once, closest first.
+/// The pairs of all but identical melodies among [`neighbours`], each once, closest first.
 pub fn near_duplicates(neighbours: &[Vec<Neighbour>]) -> Vec<(usize, Neighbour)> {
     links(neighbours, NEAR_DUPLICATE)
 }
 
-/// The families of two songs or more among [`Index::neighbours`], largest first.
+/// The families of two songs or more among [`neighbours`], largest first.
 ///
 /// Each song joins the family to which its links weigh most, until none moves (Biemann's Chinese whispers,
 /// in a fixed order). Unlike connected components, one chance likeness does not join two families.
@@ -79,19 +77,15 @@ pub fn variant_groups(songs: &[(Option<&Melody>, &str)]) -> Vec<usize> {
     let mut groups = Groups { parent: (0..songs.len()).collect(), size: vec![1; songs.len()] };
     let mut titled = BTreeMap::<String, Vec<usize>>::new();
     for (song, (_, title)) in songs.iter().enumerate() {
-        titled.entry(fold(title)).or_default().push(song);
+        titled.entry(of_title(title)).or_default().push(song);
     }
     for (_, same) in titled.iter().filter(|(title, same)| !title.is_empty() && same.len() <= LARGEST_GROUP) {
         same.iter().for_each(|&song| groups.join(same[0], song, usize::MAX));
     }
 
-    let sketch =
-        |(song, (melody, _)): (usize, &(Option<&Melody>, &str))| Some((song, Sketch::of((*melody)?)));
-    let (owners, sketches): (Vec<_>, Vec<_>) = songs.par_iter().enumerate().filter_map(sketch).unzip();
-    let neighbours = Index::open(&Index::build(&sketches)).map(|index| index.neighbours(10));
-    for (song, other) in links(&neighbours.unwrap_or_default(), VARIANT) {
-        let limit = if other.score >= NEAR_DUPLICATE { usize::MAX } else { LARGEST_GROUP };
-        groups.join(owners[song], owners[other.song], limit);
+    let melodies: Vec<_> = songs.iter().map(|(melody, _)| *melody).collect();
+    for (song, other) in links(&neighbours(&melodies, 10), VARIANT) {
+        groups.join(song, other.song, if other.score >= NEAR_DUPLICATE { usize::MAX } else { LARGEST_GROUP });
     }
 
     let mut numbers = BTreeMap::new();
@@ -153,14 +147,13 @@ mod tests {
         tunes.iter().cycle().take(songs).map(|tune| melody(&variant(&mut random, tune, one_in))).collect()
     }
 
-    fn neighbours(melodies: &[Melody]) -> Vec<Vec<Neighbour>> {
-        let bytes = Index::build(&melodies.iter().map(Sketch::of).collect::<Vec<_>>());
-        Index::open(&bytes).unwrap().neighbours(10)
+    fn near(melodies: &[Melody]) -> Vec<Vec<Neighbour>> {
+        neighbours(&melodies.iter().map(Some).collect::<Vec<_>>(), 10)
     }
 
     #[test]
     fn planted_families_are_found() {
-        let found = families(&neighbours(&archive(20, 100, 8)));
+        let found = families(&near(&archive(20, 100, 8)));
         assert_eq!(found.len(), 20);
         for Family { members } in found {
             assert_eq!(members.iter().filter(|member| member.song % 20 == members[0].song % 20).count(), 5);
@@ -169,7 +162,7 @@ mod tests {
 
     #[test]
     fn duplicates_are_found_in_an_archive_of_several_leaves() {
-        let found = near_duplicates(&neighbours(&archive(2000, 2100, u32::MAX)));
+        let found = near_duplicates(&near(&archive(2000, 2100, u32::MAX)));
         let pairs: Vec<_> = found.iter().map(|(song, other)| (*song, other.song)).collect();
         assert_eq!(pairs, (0..100).map(|song| (song, song + 2000)).collect::<Vec<_>>());
     }

@@ -7,13 +7,27 @@
 use rayon::prelude::*;
 
 use super::sketch::distance;
-use super::{Index, Neighbour};
+use super::{Index, Neighbour, Sketch};
+use crate::music::Melody;
 
 const LEAF: usize = 2048;
 const TREES: u64 = 4;
 
 /// How many of a song's most promising companions are aligned with it.
 const ALIGNED: usize = 128;
+
+/// [`Index::neighbours`] for songs that are not indexed. One without a melody has no neighbours.
+pub fn neighbours(melodies: &[Option<&Melody>], top: usize) -> Vec<Vec<Neighbour>> {
+    let sketch = |(song, melody): (usize, &Option<&Melody>)| Some((song, Sketch::of((*melody)?)));
+    let (owners, sketches): (Vec<_>, Vec<_>) = melodies.par_iter().enumerate().filter_map(sketch).unzip();
+    let found = Index::open(&Index::build(&sketches)).map(|index| index.neighbours(top));
+    let mut neighbours = vec![Vec::new(); melodies.len()];
+    for (&song, near) in owners.iter().zip(found.unwrap_or_default()) {
+        neighbours[song] =
+            near.into_iter().map(|near| Neighbour { song: owners[near.song], ..near }).collect();
+    }
+    neighbours
+}
 
 impl Index<'_> {
     /// For each song, up to `top` others that are near it, nearest first.
@@ -54,9 +68,9 @@ impl Tree {
                 tree.leaves.push(songs);
                 continue;
             }
-            let pivots = [(); 2].map(|()| &index.outlines[songs[random.usize(..songs.len())]]);
+            let pivots = [(); 2].map(|()| index.outline(songs[random.usize(..songs.len())]));
             songs.sort_by_cached_key(|&song| {
-                let [a, b] = pivots.map(|pivot| i64::from(distance(pivot, &index.outlines[song])));
+                let [a, b] = pivots.map(|pivot| i64::from(distance(pivot, index.outline(song))));
                 a - b
             });
             open.push(songs.split_off(songs.len() / 2));

@@ -15,12 +15,91 @@ const FORMAT: &[u8; 8] = b"fgsim\0\0\x01";
 pub(super) const BUCKETS: usize = 512;
 
 /// Melodies prepared for [search](Self::search) and for finding the [nearest](Self::nearest).
+///
+/// Songs can be added in a supplement, which spares building a large index again.
 #[derive(Debug, Clone, Copy)]
 pub struct Index<'a> {
+    main: Part<'a>,
+    supplement: Part<'a>,
+}
+
+impl<'a> Index<'a> {
+    /// The bytes of an index of these melodies.
+    pub fn build(sketches: &[Sketch]) -> Vec<u8> {
+        Part::build(sketches, |line| usual_score(line, sketches.len(), |at| sketches[at].line()))
+    }
+
+    /// The index in `bytes`, unless they are cut short or another version of folkgraph built them.
+    pub fn open(bytes: &'a [u8]) -> Option<Self> {
+        Some(Self { main: Part::open(bytes)?, supplement: Part::default() })
+    }
+
+    /// The bytes of a supplement to this index.
+    pub fn build_supplement(&self, sketches: &[Sketch]) -> Vec<u8> {
+        Part::build(sketches, |line| self.usual_score_of(line))
+    }
+
+    /// This index with the songs of a supplement after its own, in place of any earlier supplement.
+    pub fn with_supplement(self, bytes: &'a [u8]) -> Option<Self> {
+        Some(Self { supplement: Part::open(bytes)?, ..self })
+    }
+
+    /// The number of songs.
+    pub fn len(&self) -> usize {
+        self.main.len() + self.supplement.len()
+    }
+
+    /// Whether there is no song.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One of the indexed melodies.
+    pub fn song(&self, song: usize) -> Line<'a> {
+        let (part, song) = self.locate(song);
+        let notes = &part.notes[part.span(song)];
+        let notes = &notes[..notes.len().min(ALIGNED_NOTES)];
+        Line { notes, pitches: &part.pitches[song], outline: &part.outlines[song] }
+    }
+
+    #[inline]
+    pub(super) fn outline(&self, song: usize) -> &'a Outline {
+        let (part, song) = self.locate(song);
+        &part.outlines[song]
+    }
+
+    pub(super) fn usual_score(&self, song: usize) -> f32 {
+        let (part, song) = self.locate(song);
+        f32::from_le_bytes(part.usual_scores[song])
+    }
+
+    pub(super) fn usual_score_of(&self, line: &Line<'_>) -> f32 {
+        usual_score(line, self.main.len(), |song| self.song(song))
+    }
+
+    /// A symbol for each step from one note of a song to the next.
+    pub(super) fn track(&self, track: Track, song: usize) -> &'a [u8] {
+        let (part, song) = self.locate(song);
+        &part.tracks[track as usize * part.notes.len()..][part.span(song)][1..]
+    }
+
+    pub(super) fn parts(&self) -> [&Part<'a>; 2] {
+        [&self.main, &self.supplement]
+    }
+
+    #[inline]
+    fn locate(&self, song: usize) -> (&Part<'a>, usize) {
+        song.checked_sub(self.main.len()).map_or((&self.main, song), |song| (&self.supplement, song))
+    }
+}
+
+/// The sections of one run of bytes.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Part<'a> {
     /// The number of notes before each song, and then of all.
     starts: &'a [[u8; 8]],
     usual_scores: &'a [[u8; 4]],
-    pub(super) outlines: &'a [Outline],
+    outlines: &'a [Outline],
     pitches: &'a [Pitches],
     notes: &'a [Features],
     tracks: &'a [u8],
@@ -28,9 +107,8 @@ pub struct Index<'a> {
     holders: &'a [u8],
 }
 
-impl<'a> Index<'a> {
-    /// The bytes of an index of these melodies.
-    pub fn build(sketches: &[Sketch]) -> Vec<u8> {
+impl<'a> Part<'a> {
+    fn build(sketches: &[Sketch], usual_score: impl Fn(&Line<'_>) -> f32 + Sync) -> Vec<u8> {
         let mut bytes = FORMAT.to_vec();
         bytes.extend((sketches.len() as u64).to_le_bytes());
         let mut start = 0u64;
@@ -39,7 +117,7 @@ impl<'a> Index<'a> {
             start += sketch.tracks[0].len() as u64;
         }
         bytes.extend(start.to_le_bytes());
-        let usual = |sketch: &Sketch| usual_score(&sketch.line(), sketches.len(), |at| sketches[at].line());
+        let usual = |sketch: &Sketch| usual_score(&sketch.line());
         bytes.extend(
             sketches.par_iter().map(usual).collect::<Vec<_>>().into_iter().flat_map(f32::to_le_bytes),
         );
@@ -60,13 +138,12 @@ impl<'a> Index<'a> {
         bytes
     }
 
-    /// The index in `bytes`, unless they are cut short or another version of folkgraph built them.
-    pub fn open(bytes: &'a [u8]) -> Option<Self> {
+    fn open(bytes: &'a [u8]) -> Option<Self> {
         let mut rest = bytes.strip_prefix(FORMAT)?;
         let songs = number(*take(&mut rest, 1)?.first()?);
         let starts = take(&mut rest, songs.checked_add(1)?)?;
         let notes = number(*starts.last()?);
-        let index = Self {
+        let part = Self {
             starts,
             usual_scores: take(&mut rest, songs)?,
             outlines: take(&mut rest, songs)?,
@@ -75,36 +152,14 @@ impl<'a> Index<'a> {
             tracks: rest.split_off(..Track::ALL.len() * notes)?,
             holders: rest.split_off(..Track::ALL.len() * BUCKETS * songs.div_ceil(8))?,
         };
-        rest.is_empty().then_some(index)
+        rest.is_empty().then_some(part)
     }
 
-    /// The number of songs.
     pub fn len(&self) -> usize {
         self.outlines.len()
     }
 
-    /// Whether there is no song.
-    pub fn is_empty(&self) -> bool {
-        self.outlines.is_empty()
-    }
-
-    /// One of the indexed melodies.
-    pub fn song(&self, song: usize) -> Line<'a> {
-        let notes = &self.notes[self.span(song)];
-        let notes = &notes[..notes.len().min(ALIGNED_NOTES)];
-        Line { notes, pitches: &self.pitches[song], outline: &self.outlines[song] }
-    }
-
-    pub(super) fn usual_score(&self, song: usize) -> f32 {
-        f32::from_le_bytes(self.usual_scores[song])
-    }
-
-    /// A symbol for each step from one note of a song to the next.
-    pub(super) fn track(&self, track: Track, song: usize) -> &'a [u8] {
-        &self.tracks[track as usize * self.notes.len()..][self.span(song)][1..]
-    }
-
-    pub(super) fn holders(&self, track: Track, bucket: usize) -> &'a [u8] {
+    pub fn holders(&self, track: Track, bucket: usize) -> &'a [u8] {
         let width = self.len().div_ceil(8);
         &self.holders[(track as usize * BUCKETS + bucket) * width..][..width]
     }

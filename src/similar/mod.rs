@@ -24,14 +24,17 @@ mod families;
 mod graph;
 mod index;
 mod nearest;
+mod notation;
 mod query;
 mod search;
 mod sketch;
 
 pub use align::Alignment;
 pub use families::{Family, NEAR_DUPLICATE, families, near_duplicates, variant_groups};
+pub use graph::neighbours;
 pub use index::Index;
 pub use nearest::Neighbour;
+pub use notation::Notation;
 pub use query::{Query, QueryError};
 pub use search::Hit;
 pub use sketch::{Line, Sketch};

@@ -55,7 +55,7 @@ impl Index<'_> {
 
     /// As [`nearest`](Self::nearest), but aligns every one of `songs` however long it takes.
     pub fn rank(&self, query: &Line<'_>, songs: Vec<usize>, top: usize) -> Vec<Neighbour> {
-        let usual = usual_score(query, self.len(), |song| self.song(song));
+        let usual = self.usual_score_of(query);
         let mut found = self.rank_given(query, usual, songs, top.max(BRIDGED));
         self.bridge(&mut found);
         found.truncate(top);
@@ -109,7 +109,7 @@ impl Index<'_> {
     /// Keeps the `count` songs whose outlines are most like the query's.
     pub(super) fn keep_promising(&self, query: &Line<'_>, songs: &mut Vec<usize>, count: usize) {
         if count < songs.len() {
-            let mut keys = by_distance(query.outline, self.outlines, songs);
+            let mut keys = by_distance(query.outline, self, songs);
             keys.select_nth_unstable(count);
             *songs = keys[..count].iter().map(|&key| key as u32 as usize).collect();
         }
@@ -123,10 +123,10 @@ impl Index<'_> {
 
 /// Each song's number, with its distance in the upper half.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn by_distance(query: &Outline, outlines: &[Outline], songs: &[usize]) -> Vec<u64> {
+fn by_distance(query: &Outline, index: &Index<'_>, songs: &[usize]) -> Vec<u64> {
     let mut keys = Vec::with_capacity(songs.len());
     for &song in songs {
-        keys.push(u64::from(distance(query, &outlines[song])) << 32 | song as u64);
+        keys.push(u64::from(distance(query, index.outline(song))) << 32 | song as u64);
     }
     keys
 }

@@ -1,7 +1,7 @@
 //! What to search for. Every query is a run of steps from note to note, so it holds in any key and at any speed.
 
 use super::index::BUCKETS;
-use crate::music::{Melody, Quarters};
+use crate::music::{Melody, Quarters, SyntaxError};
 
 /// The most steps that a query may have.
 const LONGEST: usize = 1000;
@@ -49,6 +49,14 @@ fn ratio(before: Quarters, after: Quarters) -> u8 {
 /// Why a search cannot be made.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum QueryError {
+    /// A step or length is misspelled.
+    #[error(transparent)]
+    Syntax(#[from] SyntaxError),
+    /// The text was taken for ABC, and is not.
+    #[error(
+        "cannot read the fragment as ABC: {0}; intervals are written like `+2 +2 -4`, and a contour like `UUD`"
+    )]
+    Abc(String),
     /// There is no step, or there are too many.
     #[error("a search needs from 2 to {} notes", LONGEST + 1)]
     Length,
@@ -99,9 +107,9 @@ impl Query {
         Ok(Self { errors, ..self })
     }
 
-    /// Whether to match only from the first note of a song.
+    /// Matches only from the first note of a song, if `at_start`.
     pub fn at_start(self, at_start: bool) -> Self {
-        Self { at_start, ..self }
+        Self { at_start: self.at_start || at_start, ..self }
     }
 
     fn new(track: Track, steps: Vec<u8>) -> Result<Self, QueryError> {

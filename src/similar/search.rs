@@ -1,13 +1,14 @@
 //! Finding a fragment.
 //!
 //! The index is a bit-sliced signature file: it names the songs that may hold each short run of steps, and
-//! only songs that may hold all the query's runs are read. A match with `k` errors holds one of `k + 1` parts
+//! only songs that may hold all the query's runs are read. A match with `k` errors holds one of `k + 1` pieces
 //! of the query exactly (Wu and Manber, 1992), and is then found by edit distance (Sellers, 1980).
 
 use std::ops::Range;
 
 use memchr::memmem::Finder;
 
+use super::index::Part;
 use super::query::Track;
 use super::{Index, Query};
 
@@ -38,29 +39,30 @@ impl Index<'_> {
             };
             Some(Hit { song, notes: found.start..found.end + 1, errors })
         };
-        let candidates = self.candidates(query);
-        let songs =
-            (0..self.len()).filter(|&song| candidates[song / 8] >> (song % 8) & 1 == 1 && allowed(song));
-        let mut hits: Vec<_> = songs.filter_map(hit).collect();
+        let (mut hits, mut first) = (Vec::new(), 0);
+        for part in self.parts() {
+            let candidates = candidates(part, query);
+            let songs = (0..part.len()).filter(|&song| candidates[song / 8] >> (song % 8) & 1 == 1);
+            hits.extend(songs.map(|song| first + song).filter(|&song| allowed(song)).filter_map(hit));
+            first += part.len();
+        }
         hits.sort_by_key(|hit| hit.errors);
         hits
     }
+}
 
-    /// A bit for each song that may match.
-    fn candidates(&self, query: &Query) -> Vec<u8> {
-        let (length, parts) = (query.steps.len(), query.errors + 1);
-        let mut any = vec![0; self.len().div_ceil(8)];
-        for part in 0..parts {
-            let mut all = vec![u8::MAX; any.len()];
-            for bucket in
-                query.track.buckets(&query.steps[part * length / parts..(part + 1) * length / parts])
-            {
-                all.iter_mut().zip(self.holders(query.track, bucket)).for_each(|(all, bits)| *all &= bits);
-            }
-            any.iter_mut().zip(all).for_each(|(any, bits)| *any |= bits);
+/// A bit for each song that may match.
+fn candidates(songs: &Part<'_>, query: &Query) -> Vec<u8> {
+    let edge = |piece: usize| piece * query.steps.len() / (query.errors + 1);
+    let mut any = vec![0; songs.len().div_ceil(8)];
+    for piece in 0..=query.errors {
+        let mut all = vec![u8::MAX; any.len()];
+        for bucket in query.track.buckets(&query.steps[edge(piece)..edge(piece + 1)]) {
+            all.iter_mut().zip(songs.holders(query.track, bucket)).for_each(|(all, bits)| *all &= bits);
         }
-        any
+        any.iter_mut().zip(all).for_each(|(any, bits)| *any |= bits);
     }
+    any
 }
 
 fn exact(query: &Query, finder: &Finder<'_>, steps: &[u8], rhythm: &[u8]) -> Option<Range<usize>> {
@@ -124,8 +126,10 @@ mod tests {
     fn search_equals_trying_every_stretch_of_every_song() {
         let mut random = fastrand::Rng::with_seed(1);
         let songs: Vec<_> = (0..30).map(|song| walk(&mut random, 1 + song % 18)).collect();
-        let bytes = Index::build(&songs.iter().map(|song| Sketch::of(&melody(song))).collect::<Vec<_>>());
-        let index = Index::open(&bytes).unwrap();
+        let sketches: Vec<_> = songs.iter().map(|song| Sketch::of(&melody(song))).collect();
+        let bytes = Index::build(&sketches[..15]);
+        let more = Index::open(&bytes).unwrap().build_supplement(&sketches[15..]);
+        let index = Index::open(&bytes).unwrap().with_supplement(&more).unwrap();
         for round in 0..240 {
             let (kind, errors, at_start) = (round % 4, round % 3, round % 5 == 0);
             let fragment = &songs[random.usize(13..18)][random.usize(..3)..][..random.usize(4..12)];

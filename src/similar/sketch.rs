@@ -45,14 +45,6 @@ pub struct Line<'a> {
     pub(super) outline: &'a Outline,
 }
 
-impl Line<'_> {
-    /// How many of the melody's notes take part in alignment.
-    #[expect(clippy::len_without_is_empty, reason = "a melody always has a note")]
-    pub fn len(&self) -> usize {
-        self.notes.len()
-    }
-}
-
 impl Sketch {
     /// The sketch of a melody.
     pub fn of(melody: &Melody) -> Self {
