@@ -52,6 +52,7 @@ pub const SHIPPED: &[Shipped] = shipped![
     "songs-of-region",
     "songs-with-pattern",
     "songs-without-genre",
+    "suggestions",
 ];
 
 impl Shipped {

@@ -11,6 +11,15 @@ pub struct Id(pub(super) u32);
 impl Id {
     /// Stands for any term that the store does not hold, and matches nothing.
     pub const ABSENT: Self = Self(0);
+
+    /// The id as a blob keeps it. Its term must stay in the store for as long as the blob relies on it.
+    pub(crate) fn to_bytes(self) -> [u8; 4] {
+        self.0.to_le_bytes()
+    }
+
+    pub(crate) fn from_bytes(bytes: [u8; 4]) -> Self {
+        Self(u32::from_le_bytes(bytes))
+    }
 }
 
 /// A set of [`Id`]s.

@@ -1,0 +1,176 @@
+//! Accepting and rejecting suggestions, and taking that back.
+//!
+//! Accepting is an ordinary [decision](crate::archive::curation) that also names the label and the model, so
+//! the archive's own label stays readable on it. Rejecting changes no label, and leaves an `fg:Rejection`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Suggestion, Topic, fg};
+use crate::archive::curation::Signature;
+use crate::archive::provenance::now;
+use crate::archive::vocab::{Iri, prov};
+use crate::archive::{Edit, Error, Graph};
+use crate::store::{Id, Pattern};
+
+/// What a curator made of a suggestion.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// It became a label.
+    Accepted,
+    /// It is wrong, and is not offered again.
+    Rejected,
+}
+
+/// A curator's word on a suggestion.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Review {
+    /// The decision or rejection.
+    pub id: Id,
+    /// Which it is.
+    pub verdict: Verdict,
+    /// The song.
+    pub song: Id,
+    /// The label that was suggested.
+    pub label: Id,
+    /// The probability that it was given.
+    pub probability: f64,
+}
+
+impl<'a> Graph<'a> {
+    /// The reviews on a topic, by song.
+    pub fn reviews(&self, topic: Topic) -> Vec<Review> {
+        let property = self.id(topic.property());
+        let decided =
+            self.having(fg::PROPERTY, property).flat_map(|decision| self.values(decision, fg::ABOUT));
+        let rejected =
+            self.instances(fg::REJECTION).flat_map(|rejection| self.values(rejection, fg::OF_SONG));
+        let mut songs: Vec<_> = decided.chain(rejected).map(|song| (self.text(song), song)).collect();
+        songs.sort_unstable();
+        songs.dedup();
+        songs.into_iter().flat_map(|(_, song)| self.reviews_of(song, topic)).collect()
+    }
+
+    /// The reviews on one song's topic: its rejections, and then what was accepted, oldest first.
+    pub fn reviews_of(&self, song: Id, topic: Topic) -> Vec<Review> {
+        let is_rejection =
+            |&id: &Id| self.is_a(id, fg::REJECTION) && self.states(id, fg::SUGGESTS, topic.property());
+        let rejections =
+            self.having(fg::OF_SONG, song).filter(is_rejection).map(|id| (id, Verdict::Rejected));
+        let decisions =
+            self.decisions(song, self.id(topic.property())).into_iter().map(|id| (id, Verdict::Accepted));
+        let review = |(id, verdict)| {
+            let label = self.successor(self.values(id, fg::LABEL).next()?);
+            Some(Review { id, verdict, song, label, probability: self.parsed(id, fg::PROBABILITY)? })
+        };
+        rejections.chain(decisions).filter_map(review).collect()
+    }
+
+    /// Who made a review, when, and which model had made the suggestion.
+    pub fn provenance(&self, review: &Review) -> [Option<&'a str>; 3] {
+        [fg::AUTHOR, prov::GENERATED_AT_TIME, fg::MODEL].map(|property| self.string(review.id, property))
+    }
+
+    /// The probability and model of a suggestion, as a review records them.
+    fn origin(&self, suggestion: &Suggestion) -> Vec<(Iri, Id)> {
+        let models = self
+            .values(suggestion.id, fg::FROM_ANALYSIS)
+            .flat_map(|analysis| self.values(analysis, fg::MODEL));
+        let probabilities = self.values(suggestion.id, fg::PROBABILITY).map(|value| (fg::PROBABILITY, value));
+        probabilities.chain(models.map(|model| (fg::MODEL, model))).collect()
+    }
+}
+
+impl Edit<'_> {
+    /// Makes labels of those suggestions that still wait, in turn, and returns how many that was. Each takes
+    /// the place of any broader label, and of the one that it corrects.
+    pub fn accept(&mut self, suggestions: &[Suggestion], by: &Signature) -> Result<usize, Error> {
+        let (mut classes, mut accepted) = (FxHashMap::default(), 0);
+        self.view();
+        for suggestion in suggestions {
+            let graph = self.graph_before();
+            if let Some(kind) = suggestion.topic.kind().filter(|_| graph.term(suggestion.label).is_literal())
+                && !classes.contains_key(&suggestion.label)
+                && graph.is_pending(suggestion)
+            {
+                let name = graph.text(suggestion.label).to_owned();
+                classes.insert(suggestion.label, self.class_named(kind, &name)?);
+            }
+        }
+        let mut batch = Batch::begin(self);
+        for suggestion in suggestions {
+            batch.make_room_for(suggestion.song, self);
+            let (graph, &Suggestion { song, topic, .. }) = (self.graph_before(), suggestion);
+            if !graph.is_pending(suggestion) {
+                continue;
+            }
+            let label = *classes.get(&suggestion.label).unwrap_or(&suggestion.label);
+            let (origin, broader) = (graph.origin(suggestion), graph.ancestors(label));
+            let mut labels = graph.present_labels(song, topic);
+            labels.retain(|&class| !broader.contains(&class) && Some(class) != suggestion.instead_of);
+            labels.push(label);
+
+            let (curation, property) = (self.curation(), self.intern(topic.property()));
+            let decision = self.decide(song, property, &labels, by);
+            let mut decision = self.describe_id(curation, decision);
+            origin
+                .into_iter()
+                .chain([(fg::LABEL, label)])
+                .for_each(|(property, value)| _ = decision.link(property, value));
+            accepted += 1;
+        }
+        Ok(accepted)
+    }
+
+    /// Rejects those suggestions that still wait, and returns how many that was.
+    pub fn reject(&mut self, suggestions: &[Suggestion], by: &Signature) -> usize {
+        let (curation, graph) = (self.curation(), self.graph());
+        let describe = |it: &Suggestion| {
+            let content = [graph.text(it.song), it.topic.name(), graph.text(it.label)];
+            (graph.iris().derived("rejection", &content), (it.clone(), graph.origin(it)))
+        };
+        let waiting: FxHashMap<_, _> =
+            suggestions.iter().filter(|it| graph.is_pending(it)).map(describe).collect();
+        for (iri, (Suggestion { song, topic, label, .. }, origin)) in &waiting {
+            let mut rejection = self.describe(curation, iri);
+            rejection
+                .a(fg::REJECTION)
+                .link(fg::OF_SONG, *song)
+                .add(fg::SUGGESTS, topic.property())
+                .link(fg::LABEL, *label);
+            rejection.literal(fg::AUTHOR, by.author.as_str()).add(prov::GENERATED_AT_TIME, &now());
+            by.reason.iter().for_each(|reason| _ = rejection.literal(fg::REASON, reason.as_str()));
+            origin.iter().for_each(|&(property, value)| _ = rejection.link(property, value));
+        }
+        waiting.len()
+    }
+
+    /// Takes reviews back, the last in the list first.
+    pub fn undo_reviews(&mut self, reviews: &[Review]) -> Result<(), Error> {
+        let mut batch = Batch::begin(self);
+        for review in reviews.iter().rev() {
+            batch.make_room_for(review.song, self);
+            match review.verdict {
+                Verdict::Accepted => self.undo(review.id)?,
+                Verdict::Rejected => self.remove_matching(Pattern::ANY.subject(review.id)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The songs that the edit's present batch has changed. A second change to one must see the first.
+struct Batch(FxHashSet<Id>);
+
+impl Batch {
+    fn begin(edit: &mut Edit<'_>) -> Self {
+        edit.view();
+        Self(FxHashSet::default())
+    }
+
+    fn make_room_for(&mut self, song: Id, edit: &mut Edit<'_>) {
+        if self.0.contains(&song) {
+            *self = Self::begin(edit);
+        }
+        self.0.insert(song);
+    }
+}
