@@ -40,7 +40,11 @@ pub(super) fn blend(opinions: &[Opinion], task: &Task<'_>) -> Scores {
 
 /// Turns a label's share into the probability that the song has it, by beta calibration (Kull, Silva Filho
 /// and Flach, 2017). Where songs have several labels, the probabilities can so add up to more than one.
-pub(super) struct Calibrator(Vec<f32>);
+pub(super) struct Calibrator {
+    weights: Vec<f32>,
+    /// By Laplace's rule of succession, a few labelled songs cannot warrant more than this.
+    ceiling: f32,
+}
 
 impl Calibrator {
     /// Smaller shares are seldom shown, and so many that they would decide the curve.
@@ -58,11 +62,11 @@ impl Calibrator {
         let mut weights = fit(&examples.collect::<Vec<_>>(), &Self::UNCHANGED);
         // A falling curve would put a class below its parts.
         weights[..2].iter_mut().for_each(|weight| *weight = weight.max(0.05));
-        Self(weights)
+        Self { weights, ceiling: 1.0 - 1.0 / (task.labelled(task.folds).count() + 2) as f32 }
     }
 
     pub fn probability(&self, share: f32) -> f32 {
-        choose(&Self::values(share), &self.0)[0]
+        self.ceiling * choose(&Self::values(share), &self.weights)[0]
     }
 
     /// The values for having the label, and then for lacking it.

@@ -59,7 +59,7 @@ fn every_method_learns_what_is_there_and_nothing_from_random_labels() {
         let classifier = classifier(&sample.songs(), method, &[Evidence::Melody]);
         assert!(accuracy(&classifier, &sample.scheme(|_, class| vec![class]), None) > 0.8, "{method:?}");
         let chance = classifier.evaluate(&random, Protocol { folds: 3, groups: None }).unwrap();
-        assert!(chance.confusion.accuracy() < 0.5 && chance.calibration.confident().count == 0, "{method:?}");
+        assert!(chance.confusion.accuracy() < 0.5 && chance.calibration.confident().count == 0, "{method:?}: {chance:?}");
     }
 }
 
@@ -69,7 +69,8 @@ fn a_held_out_song_is_judged_without_its_label() {
     let classifier = classifier(&sample.songs(), Method::Combined, &Evidence::ALL);
     let probability = |extra: &[usize]| {
         // Folds are dealt by the first label, so a second one leaves them as they were.
-        let scheme = sample.scheme(|song, class| [&[class], if song == 0 { extra } else { &[] }].concat());
+        let scheme =
+            sample.scheme(|song, class| [&[class][..], if song == 0 { extra } else { &[] }].concat());
         classifier.evaluate(&scheme, Protocol { folds: 3, groups: None }).unwrap().predictions[0]
     };
     assert_eq!(probability(&[]), probability(&[LULLABY]));

@@ -45,7 +45,7 @@ fn the_nearest_songs_come_with_their_aligned_notes() {
 fn sparql_reaches_the_index() {
     let scratch = archive();
     assert_eq!(
-        scratch.select("?song fg:matches '^CDEC' ; fg:place/fg:path 'South' ; dcterms:identifier ?x"),
+        scratch.select("?song fg:matches '^ CDEC' ; fg:place/fg:path 'South' ; dcterms:identifier ?x"),
         ["2", "3"]
     );
     let nearest = "?song dcterms:identifier '1' ; fg:nearest ?other . ?other dcterms:identifier ?x";

@@ -22,6 +22,9 @@ const OUTDATED: &str = "melody-index-outdated";
 const SMALL_ARCHIVE: usize = 3000;
 const LARGEST_SUPPLEMENT: usize = 1000;
 
+/// The name of a blob, and its new bytes unless it is to go.
+type Blob = (&'static str, Option<Vec<u8>>);
+
 /// An index, with the song that each of its numbers stands for.
 pub(super) struct Stored<'a> {
     main: Cow<'a, [u8]>,
@@ -68,11 +71,7 @@ impl<'a> Stored<'a> {
     }
 
     /// The blobs that take in some changed songs without touching the main index, if that is best.
-    fn supplemented(
-        &self,
-        graph: &Graph<'_>,
-        changed: &IdSet,
-    ) -> Option<Vec<(&'static str, Option<Vec<u8>>)>> {
+    fn supplemented(&self, graph: &Graph<'_>, changed: &IdSet) -> Option<Vec<Blob>> {
         let outdated: IdSet = self.outdated.iter().chain(changed.iter()).collect();
         let index = Index::open(&self.main)?;
         if index.len() <= SMALL_ARCHIVE || outdated.iter().count() > LARGEST_SUPPLEMENT {

@@ -73,6 +73,7 @@ impl Graph<'_> {
         let is_gone = topic == Topic::Duplicate && !self.is_a(label, fg::SONG);
         let is_open = match suggestion.instead_of {
             Some(doubted) => present.contains(&doubted),
+            None if self.term(label).is_literal() => present.is_empty(),
             None => present.iter().all(|&class| reviews.iter().any(|review| review.label == class)),
         };
         is_open && !is_implied && !is_gone && reviews.iter().all(|review| review.label != label)
