@@ -54,12 +54,14 @@ fn accuracy(classifier: &Classifier<'_>, scheme: &Scheme, groups: Option<&[usize
 #[test]
 fn every_method_learns_what_is_there_and_nothing_from_random_labels() {
     let sample = Sample::new(90);
-    let random = sample.scheme(|song, _| vec![fastrand::Rng::with_seed(song as u64).usize(JIG..=LULLABY)]);
+    let mut shuffled = sample.truth.clone();
+    fastrand::Rng::with_seed(2).shuffle(&mut shuffled);
+    let random = sample.scheme(|song, _| vec![shuffled[song]]);
     for method in [Method::Combined, Method::Viewpoints, Method::Svm, Method::Rules] {
         let classifier = classifier(&sample.songs(), method, &[Evidence::Melody]);
         assert!(accuracy(&classifier, &sample.scheme(|_, class| vec![class]), None) > 0.8, "{method:?}");
         let chance = classifier.evaluate(&random, Protocol { folds: 3, groups: None }).unwrap();
-        assert!(chance.confusion.accuracy() < 0.5 && chance.calibration.confident().count == 0, "{method:?}: {chance:?}");
+        assert!(chance.confusion.accuracy() < 0.5 && chance.calibration.confident().count == 0, "{method:?}");
     }
 }
 
