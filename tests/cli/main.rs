@@ -1,9 +1,16 @@
 //! The real binary, run in a scratch folder.
 
-#![allow(dead_code, clippy::unwrap_used, reason = "a test may panic")]
+#![allow(clippy::unwrap_used, reason = "a test may panic")]
 
 mod audio;
+mod catalogues;
+mod curation;
+mod faults;
+mod findings;
 mod form;
+mod linked_data;
+mod privacy;
 mod relabel;
 mod search;
+mod server;
 mod support;

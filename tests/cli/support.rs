@@ -82,6 +82,20 @@ impl Scratch {
         values
     }
 
+    /// Every triple, withheld ones too, but for the times of provenance.
+    pub fn triples(&self, store: &str) -> Vec<String> {
+        let export = self.ok(&["--store", store, "--private", "export", "--as", "nquads"]);
+        let mut lines: Vec<_> =
+            export.lines().filter(|line| !line.contains("/activity> <")).map(String::from).collect();
+        lines.sort();
+        lines
+    }
+
+    /// The paths of a song's labels in a scheme, the broader ones too.
+    pub fn labels(&self, song: &str, scheme: &str) -> Vec<String> {
+        self.select(&format!("?song dcterms:identifier {song:?} ; fg:{scheme}/fg:path ?x"))
+    }
+
     /// Imports a catalogue as the collection `songs`.
     pub fn import(&self, catalogue: &str) -> &Self {
         self.write("songs.csv", catalogue).ok(&["import", "songs.csv"]);

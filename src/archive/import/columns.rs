@@ -1,5 +1,7 @@
 //! The columns that are kept as they are, each a property of its collection, and which of them are private.
 
+use rustc_hash::FxHashSet;
+
 use crate::archive::graph::truth;
 use crate::archive::vocab::{self, fg, rdfs};
 use crate::archive::{Edit, Error, Graph};
@@ -29,7 +31,12 @@ impl Edit<'_> {
         batch: &Batch,
     ) -> Result<(), Error> {
         source.settings.private.iter().try_for_each(|name| batch.require_private(name))?;
-        for column in batch.columns.iter().filter(|column| column.field.is_none() && !batch.songs.is_empty())
+        let filled: FxHashSet<_> =
+            batch.songs.iter().flat_map(|song| &song.record.kept).map(|(header, _)| header).collect();
+        for column in batch
+            .columns
+            .iter()
+            .filter(|column| filled.contains(&column.header) || column.private && column.field.is_none())
         {
             let property = self.iris().column(&source.collection, &column.header);
             let property = self.intern(&property);
