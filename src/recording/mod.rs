@@ -1,6 +1,9 @@
 //! Recordings.
 
+pub mod encoder;
+pub mod mode;
 pub mod pitch;
+pub mod texture;
 pub mod segment;
 mod spectrum;
 #[cfg(test)]
