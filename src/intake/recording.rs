@@ -1,20 +1,239 @@
-//! Recordings as songs.
+//! Recordings as songs: which part of a file each song is, and what is heard in it.
+//!
+//! A song's part is, in this order, what its row says, what the table of boundaries beside the file says, the
+//! whole file if a row describes it as one song, or what segmentation finds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Batch, Song};
-use crate::read::Error;
+use crate::labels::fold;
+use crate::music::contour::{Cents, Hertz, Seconds, Span};
+use crate::read::catalogue::{Field, Record};
+use crate::read::{Error, audio, contour};
+use crate::recording::mode::{self, Performance};
+use crate::recording::pitch::Track;
+use crate::recording::texture::Texture;
+use crate::recording::{listen, transcribe};
 
-/// What is kept of a recording.
+/// What replaces a recording's extension in the name of its table of boundaries.
+const BOUNDARIES: [&str; 2] = ["songs.csv", "songs.txt"];
+
+/// A longer file is taken for a tape of many songs even if one row describes it.
+const LONGEST_SONG: Seconds = Seconds(15.0 * 60.0);
+
+/// What is kept of a recording, for one song.
 #[derive(Debug, Clone)]
-pub enum Recording {}
+pub struct Recording {
+    /// The file, which other songs may share.
+    pub file: Arc<File>,
+    /// The song's part of it.
+    pub span: Span,
+    /// Whether segmentation chose that part.
+    pub is_machine_cut: bool,
+    /// The contour of that part in its text form, at [`mode::RATE`].
+    pub contour: String,
+    /// What sounds in it; unknown for a ready contour.
+    pub texture: Option<Texture>,
+    /// The estimated tonic, if it is solo melody.
+    pub tonic: Option<Cents>,
+}
 
-/// Whether a file is one.
-pub(super) fn accepts(_path: &Path) -> bool {
-    false
+/// A sound file or a ready contour.
+#[derive(Debug)]
+pub struct File {
+    /// Where it is, as an absolute path.
+    pub path: PathBuf,
+    /// How long it lasts.
+    pub duration: Seconds,
+    /// The ids of its songs.
+    pub songs: Vec<String>,
+}
+
+/// Whether a file is a recording, or belongs to one.
+pub(super) fn accepts(path: &Path) -> bool {
+    audio::is_audio(path) || contour::is_contour(path) || is_boundaries(path)
+}
+
+fn is_boundaries(path: &Path) -> bool {
+    BOUNDARIES
+        .iter()
+        .any(|ending| path.to_string_lossy().strip_suffix(ending).is_some_and(|rest| rest.ends_with('.')))
+}
+
+/// A song on a tape.
+struct Part {
+    number: usize,
+    title: String,
+    span: Span,
+    is_machine_cut: bool,
 }
 
 /// Reads a file for the songs that name it, and adds them to the batch.
-pub(super) fn read(path: &Path, _songs: Vec<Song>, _batch: &mut Batch) -> Result<(), Error> {
-    Err(Error::unsupported("recordings").in_file(path))
+pub(super) fn read(path: &Path, songs: Vec<Song>, batch: &mut Batch) -> Result<(), Error> {
+    if is_boundaries(path) {
+        return Ok(());
+    }
+    let (track, found) = hear(path, batch)?;
+    let duration = track.contour.duration();
+    let parts = match given_parts(path, duration)? {
+        Some(parts) => parts,
+        None => found
+            .into_iter()
+            .zip(1..)
+            .map(|(span, number)| Part { number, title: String::new(), span, is_machine_cut: true })
+            .collect(),
+    };
+    let mut placed = Vec::new();
+    for song in songs {
+        match place(&song, &parts, duration) {
+            Ok(songs) => placed.extend(songs),
+            Err(error) => {
+                batch.problems.push(song.place.blame(error));
+                batch.failed.push(song.id);
+            }
+        }
+    }
+    let ids = placed.iter().map(|(song, ..)| song.id.clone()).collect();
+    let file = Arc::new(File { path: path.canonicalize()?, duration, songs: ids });
+    for (mut song, span, is_machine_cut) in placed {
+        let track = track.excerpt(span);
+        let (texture, tonic) = study(&mut song, &track, &mut batch.warnings);
+        let contour = track.contour.resampled(mode::RATE).to_string();
+        song.recording =
+            Some(Recording { file: Arc::clone(&file), span, is_machine_cut, contour, texture, tonic });
+        batch.songs.push(song);
+    }
+    Ok(())
+}
+
+/// The track of a file, and the songs that segmentation finds in it, of which a contour has none.
+fn hear(path: &Path, batch: &mut Batch) -> Result<(Track, Vec<Span>), Error> {
+    if contour::is_contour(path) {
+        return Ok((contour::read(path)?.into(), Vec::new()));
+    }
+    let (track, songs, summary) = listen(path)?;
+    batch.warnings.extend(summary.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
+    Ok((track, songs))
+}
+
+/// The songs in the table of boundaries beside a file, if it has one. A label is a song's number, its title,
+/// or both; a song without a number takes the next that is free.
+fn given_parts(path: &Path, duration: Seconds) -> Result<Option<Vec<Part>>, Error> {
+    let bare = if contour::is_contour(path) { &path.with_extension("") } else { path };
+    let Some(table) =
+        BOUNDARIES.iter().map(|ending| bare.with_extension(ending)).find(|table| table.is_file())
+    else {
+        return Ok(None);
+    };
+    let rows = contour::read_spans(&table)?;
+    let numbered = |label: &str| {
+        let (first, rest) = label.split_once(' ').unwrap_or((label, ""));
+        first
+            .parse::<u16>()
+            .map_or((None, label.to_owned()), |number| (Some(usize::from(number)), rest.trim().to_owned()))
+    };
+    let mut highest = rows.iter().filter_map(|(_, label)| numbered(label).0).max().unwrap_or(0);
+    let mut parts = Vec::<Part>::new();
+    for (span, label) in &rows {
+        let (number, title) = numbered(label);
+        // A row that was copied in order to split a song still has the old number.
+        let number =
+            number.filter(|&number| parts.iter().all(|part| part.number != number)).unwrap_or_else(|| {
+                highest += 1;
+                highest
+            });
+        let span = within(*span, duration).map_err(|error| error.in_file(&table))?;
+        parts.push(Part { number, title, span, is_machine_cut: false });
+    }
+    if parts.is_empty() {
+        Err(Error::malformed("the table lists no songs").in_file(&table))
+    } else {
+        Ok(Some(parts))
+    }
+}
+
+/// The songs that one row or loose file stands for, each with its span and whether a machine chose that.
+fn place(song: &Song, parts: &[Part], duration: Seconds) -> Result<Vec<(Song, Span, bool)>, Error> {
+    let fragment = song
+        .record
+        .file
+        .as_deref()
+        .and_then(|file| file.rsplit_once('#'))
+        .map(|(_, fragment)| fragment.trim());
+    let song_of = |part: &Part, is_renamed: bool| {
+        let mut song = song.clone();
+        if is_renamed {
+            song.id = format!("{}#{}", song.id, part.number);
+        }
+        if !part.title.is_empty() && song.record.value(Field::Title).is_none() {
+            song.record.values.push((Field::Title, part.title.as_str().into()));
+        }
+        (song, part.span, part.is_machine_cut)
+    };
+    if let Some(span) = stated_span(&song.record, duration)? {
+        let mut song = song.clone();
+        if song.record.id.is_none() {
+            song.id = format!("{}#{}", song.id, span.start.0);
+        }
+        return Ok(vec![(song, span, false)]);
+    }
+    if let Some(number) = fragment.and_then(|fragment| fragment.parse::<usize>().ok()) {
+        let missing = || Error::malformed(format!("the recording has no song number {number}"));
+        let part = parts.iter().find(|part| part.number == number).ok_or_else(missing)?;
+        return Ok(vec![song_of(part, song.record.id.is_none())]);
+    }
+    let is_one_song = (song.record.id.is_some() || song.record.file.is_some()) && duration <= LONGEST_SONG;
+    Ok(if parts.iter().all(|part| part.is_machine_cut) && (is_one_song || parts.len() < 2) {
+        vec![(song.clone(), Span::new(0.0, duration.0), false)]
+    } else {
+        parts.iter().map(|part| song_of(part, parts.len() > 1)).collect()
+    })
+}
+
+/// The span in a row's `start` and `end` columns, of which one may be empty.
+fn stated_span(record: &Record, duration: Seconds) -> Result<Option<Span>, Error> {
+    let time = |name: &str| {
+        let cell = record.kept.iter().find(|(header, _)| fold(header) == name);
+        cell.map(|(_, cell)| contour::clock(cell)).transpose()
+    };
+    match (time("start")?, time("end")?) {
+        (None, None) => Ok(None),
+        (start, end) => {
+            within(Span::new(start.unwrap_or(0.0), end.unwrap_or(duration.0)), duration).map(Some)
+        }
+    }
+}
+
+fn within(span: Span, duration: Seconds) -> Result<Span, Error> {
+    let Span { start: Seconds(start), end: Seconds(end) } = span;
+    if start >= end.min(duration.0) {
+        let length = duration.0;
+        return Err(Error::malformed(format!(
+            "{start} s to {end} s is no part of a recording of {length:.1} s"
+        )));
+    }
+    Ok(Span::new(start, end.min(duration.0)))
+}
+
+/// Transcribes a song if it is solo melody, and gives its texture and estimated tonic.
+fn study(song: &mut Song, track: &Track, warnings: &mut Vec<String>) -> (Option<Texture>, Option<Cents>) {
+    let texture = Texture::of(track);
+    if let Some(texture) = texture.filter(|&texture| texture != Texture::Solo) {
+        warnings.push(format!(
+            "{} is not solo melody ({}), so it has no transcription or tonic",
+            song.id,
+            texture.name()
+        ));
+        return (Some(texture), None);
+    }
+    if let Some(Err(error)) = song.record.value(Field::Tonic).map(str::parse::<Hertz>) {
+        warnings.push(format!("the tonic of {} will be estimated: {error}", song.id));
+    }
+    song.melody = transcribe::melody(&transcribe::notes(track));
+    match song.melody {
+        Some(_) => song.voice = Some("machine transcription of the recording".into()),
+        None => warnings.push(format!("no notes are heard in {}", song.id)),
+    }
+    (texture, Performance::new(&track.contour, None).map(|performance| performance.tonic()))
 }

@@ -9,6 +9,7 @@
 //! assert_eq!(contour.duration(), Seconds(1.5));
 //! ```
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::{Pitch, SyntaxError};
@@ -110,6 +111,9 @@ impl Frame {
 }
 
 /// Frames at even steps, the first at time zero.
+///
+/// `Display` and `FromStr` give the text form that the graph holds: the step in seconds, and then each pitch
+/// in whole cents, with `@` and a percentage for a confidence under 1, or `_` and a number of unvoiced frames.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Contour {
     step: Seconds,
@@ -176,9 +180,68 @@ impl Contour {
     }
 }
 
+impl fmt::Display for Contour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.step.0)?;
+        for run in self.frames.chunk_by(|a, b| a.pitch.is_none() && b.pitch.is_none()) {
+            match (run[0].pitch, (100.0 * run[0].confidence).round() as u8) {
+                (None, _) => write!(f, " _{}", run.len())?,
+                (Some(Cents(pitch)), 100..) => write!(f, " {}", pitch.round() as i32)?,
+                (Some(Cents(pitch)), percent) => write!(f, " {}@{percent}", pitch.round() as i32)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Contour {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
+        /// The longest recording at 500 frames a second.
+        const MOST: usize = 500 * Contour::LONGEST.0 as usize;
+        let fault = |word: &str| SyntaxError::new(word, "part of a contour, such as 0.05 6900 6910@93 _4");
+        let run = |word: &str| {
+            if let Some(count) = word.strip_prefix('_') {
+                return Some((Frame::SILENT, count.parse().ok()?));
+            }
+            let (pitch, percent) = word.split_once('@').unwrap_or((word, "100"));
+            let confidence = f32::from(percent.parse::<u8>().ok()?.min(100)) / 100.0;
+            Some((Frame { pitch: Some(Cents(pitch.parse::<i16>().ok()?.into())), confidence }, 1))
+        };
+        let mut words = text.split_ascii_whitespace();
+        let step = words.next().unwrap_or_default();
+        let mut frames = Vec::new();
+        for word in words {
+            let (frame, count) =
+                run(word).filter(|(_, count)| *count <= MOST - frames.len()).ok_or_else(|| fault(word))?;
+            frames.resize(frames.len() + count, frame);
+        }
+        let fits = |contour: &Self| contour.duration().0 <= Self::LONGEST.0 + 1.0;
+        step.parse()
+            .ok()
+            .and_then(|step| Self::new(Seconds(step), frames))
+            .filter(fits)
+            .ok_or_else(|| fault(step))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_text_form_reads_back() {
+        let text = "0.05 _2 6900 6910@93 _1";
+        let contour: Contour = text.parse().unwrap();
+        assert_eq!((contour.frames().len(), contour.to_string()), (5, text.into()));
+        assert_eq!(contour.frames()[3], Frame { pitch: Some(Cents(6910.0)), confidence: 0.93 });
+        assert!(
+            ["", "0 6900", "0.05 A4", "0.05 _99999999999"]
+                .iter()
+                .all(|text| text.parse::<Contour>().is_err())
+        );
+    }
 
     #[test]
     fn frequencies_are_numbers_or_note_names() {

@@ -76,18 +76,22 @@ fn on_even_steps(timed: &[(f64, Frame)]) -> Result<Contour, Error> {
 /// column: the state or label, which may be empty.
 pub fn read_spans(path: &Path) -> Result<Vec<(Span, String)>, Error> {
     let mut spans = Vec::new();
-    for_each_row(&text::decode(&text::bytes(path, 16)?), ["start", "end", "state|label|title"], |[start, end, label]| {
-        // Audacity puts the frequency range of a label on a line of its own.
-        if start == "\\" {
-            return Ok(());
-        }
-        let span = Span::new(clock(start)?, clock(end)?);
-        if span.end <= span.start {
-            return Err(Error::malformed(format!("the end {end} is not after the start {start}")));
-        }
-        spans.push((span, label.to_owned()));
-        Ok(())
-    })
+    for_each_row(
+        &text::decode(&text::bytes(path, 16)?),
+        ["start", "end", "state|song|label|title"],
+        |[start, end, label]| {
+            // Audacity puts the frequency range of a label on a line of its own.
+            if start == "\\" {
+                return Ok(());
+            }
+            let span = Span::new(clock(start)?, clock(end)?);
+            if span.end <= span.start {
+                return Err(Error::malformed(format!("the end {end} is not after the start {start}")));
+            }
+            spans.push((span, label.to_owned()));
+            Ok(())
+        },
+    )
     .map_err(|error| error.in_file(path))?;
     spans.sort_by(|(a, _), (b, _)| a.start.0.total_cmp(&b.start.0));
     Ok(spans)
@@ -117,7 +121,8 @@ fn for_each_row(
             columns = Some(header_columns(&record, names).map_err(|error| error.at_line(line))?);
             continue;
         }
-        let cells = columns.get_or_insert([0, 1, 2]).map(|column| record.get(column).unwrap_or_default().trim());
+        let cells =
+            columns.get_or_insert([0, 1, 2]).map(|column| record.get(column).unwrap_or_default().trim());
         row(cells).map_err(|error| error.at_line(line))?;
     }
     Ok(())
@@ -125,7 +130,9 @@ fn for_each_row(
 
 fn header_columns(header: &csv::StringRecord, names: [&str; 3]) -> Result<[usize; 3], Error> {
     let column = |name: &str| {
-        header.iter().position(|cell| name.split('|').any(|name| cell.trim().to_lowercase().starts_with(name)))
+        header
+            .iter()
+            .position(|cell| name.split('|').any(|name| cell.trim().to_lowercase().starts_with(name)))
     };
     match names.map(column) {
         [Some(first), Some(second), third] => Ok([first, second, third.unwrap_or(usize::MAX)]),
@@ -139,12 +146,16 @@ fn number(cell: &str) -> Result<Option<f64>, Error> {
         return Ok(None);
     }
     let parsed = cell.parse::<f64>().or_else(|_| cell.replace(',', ".").parse());
-    Ok(Some(parsed.map_err(|_| Error::malformed(format!("`{cell}` is not a number")))?).filter(|x| !x.is_nan()))
+    Ok(Some(parsed.map_err(|_| Error::malformed(format!("`{cell}` is not a number")))?)
+        .filter(|x| !x.is_nan()))
 }
 
-fn clock(cell: &str) -> Result<f64, Error> {
-    number(cell)?.filter(|time| (0.0..=Contour::LONGEST.0).contains(time)).ok_or_else(|| {
-        Error::malformed(format!("`{cell}` is not a time in seconds from 0 to {}", Contour::LONGEST.0))
+/// A time as seconds, `minutes:seconds` or `hours:minutes:seconds`.
+pub(crate) fn clock(cell: &str) -> Result<f64, Error> {
+    let add = |total: f64, part: &str| Some(60.0 * total + number(part).ok()??);
+    let time = cell.split(':').try_fold(0.0, add).filter(|time| (0.0..=Contour::LONGEST.0).contains(time));
+    time.ok_or_else(|| {
+        Error::malformed(format!("`{cell}` is not a time of up to 12 hours, such as 95.5 or 1:35.5"))
     })
 }
 
@@ -154,7 +165,8 @@ mod tests {
 
     #[test]
     fn tables_as_people_save_them_give_one_contour() {
-        let pitches = |table| parse(table).unwrap().frames().iter().map(|frame| frame.pitch).collect::<Vec<_>>();
+        let pitches =
+            |table| parse(table).unwrap().frames().iter().map(|frame| frame.pitch).collect::<Vec<_>>();
         let clean = pitches("time,frequency\n0,0\n0.1,220\n0.2,220\n0.3,220\n0.4,0\n0.5,440\n");
         assert_eq!(clean.iter().flatten().count(), 4);
         for table in [

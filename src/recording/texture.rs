@@ -32,6 +32,9 @@ impl Texture {
         }
     }
 
+    /// Every texture.
+    pub const ALL: [Self; 3] = [Self::Solo, Self::Ensemble, Self::Unpitched];
+
     /// The lower-case name.
     pub fn name(self) -> &'static str {
         ["solo", "ensemble", "unpitched"][self as usize]
@@ -45,10 +48,12 @@ mod tests {
 
     #[test]
     fn tells_a_voice_from_a_chord_and_a_drum() {
-        let voice = |pitch| sound(&sung(&[(pitch, 1.0), (0.0, 1.0), (pitch + 2.0, 1.0)], 30.0), &[1.0, 0.6, 0.3]);
+        let voice =
+            |pitch| sound(&sung(&[(pitch, 1.0), (0.0, 1.0), (pitch + 2.0, 1.0)], 30.0), &[1.0, 0.6, 0.3]);
         let parts = [57.0, 60.0, 64.0, 67.3].map(voice);
         let choir: Vec<f32> = (0..parts[0].len()).map(|i| parts.iter().map(|part| part[i]).sum()).collect();
-        let drum: Vec<f32> = noise(3.0, 0.8).iter().zip(0..).map(|(x, i)| x * 0.999_f32.powi(i % 4000)).collect();
+        let drum: Vec<f32> =
+            noise(3.0, 0.8).iter().zip(0..).map(|(x, i)| x * 0.999_f32.powi(i % 4000)).collect();
         let textures = [&parts[0], &choir, &drum].map(|samples| Texture::of(&heard(samples)));
         assert_eq!(textures, [Texture::Solo, Texture::Ensemble, Texture::Unpitched].map(Some));
         assert_eq!(Texture::of(&sung(&[(60.0, 1.0)], 0.0).into()), None);

@@ -49,7 +49,8 @@ pub fn notes(track: &Track) -> Vec<TimedNote> {
         if pitches.len() >= contour.frames_in(SHORTEST).max(1) {
             let levels = track.levels.get(start..start + run.len()).unwrap_or_default();
             notes.extend(Phrase::new(&pitches, levels, contour.step()).notes().map(|(frames, pitch)| {
-                let span = Span { start: contour.time(start + frames.start), end: contour.time(start + frames.end) };
+                let span =
+                    Span { start: contour.time(start + frames.start), end: contour.time(start + frames.end) };
                 TimedNote { span, pitch }
             }));
         }
@@ -179,7 +180,8 @@ fn dip(levels: &[f32], index: usize, reach: usize) -> f32 {
 /// its own, so that a free tempo does no lasting harm.
 pub fn melody(notes: &[TimedNote]) -> Option<Melody> {
     let next_starts = notes.iter().skip(1).map(|next| next.span.start).chain([notes.last()?.span.end]);
-    let gaps: Vec<f32> = notes.iter().zip(next_starts).map(|(note, next)| (next.0 - note.span.start.0) as f32).collect();
+    let gaps: Vec<f32> =
+        notes.iter().zip(next_starts).map(|(note, next)| (next.0 - note.span.start.0) as f32).collect();
     let pulse = commonest(&gaps);
     let semiquaver = pulse / if pulse < 0.4 { 2.0 } else { 4.0 };
     let mut written = Vec::with_capacity(notes.len());
@@ -188,7 +190,12 @@ pub fn melody(notes: &[TimedNote]) -> Option<Melody> {
         let (step, length) = (note_value(gap / semiquaver)?, note.span.length().0 as f32);
         let breathes = gap - length > 0.25;
         let duration = if breathes { note_value(length / semiquaver)?.min(step) } else { step };
-        written.push(Note { onset, duration, pitch: Pitch::from_midi(pitch.clamp(0, 127))?, ends_phrase: breathes });
+        written.push(Note {
+            onset,
+            duration,
+            pitch: Pitch::from_midi(pitch.clamp(0, 127))?,
+            ends_phrase: breathes,
+        });
         onset += step;
     }
     Melody::new(written, Vec::new(), onset)
@@ -197,7 +204,8 @@ pub fn melody(notes: &[TimedNote]) -> Option<Melody> {
 /// The length that most others are near, in ratio.
 fn commonest(lengths: &[f32]) -> f32 {
     let options: Vec<f32> = (0..60).map(|index| 0.1 * 1.05_f32.powi(index)).collect();
-    let support = |option: &f32| lengths.iter().map(|length| (-((length / option).ln() / 0.15).powi(2)).exp()).sum();
+    let support =
+        |option: &f32| lengths.iter().map(|length| (-((length / option).ln() / 0.15).powi(2)).exp()).sum();
     options[argmax(options.iter().map(support))]
 }
 
@@ -216,10 +224,11 @@ fn semitones(notes: &[TimedNote]) -> impl Iterator<Item = i32> {
     const REACH: usize = 20;
     let mut tuning = 0.0_f32;
     notes.iter().enumerate().map(move |(index, note)| {
-        let (sine, cosine) = around(notes, index, REACH, REACH).iter().fold((0.0, 0.0), |(sine, cosine), note| {
-            let (angle, weight) = (TAU * note.pitch.0 / 100.0, note.span.length().0.min(1.0) as f32);
-            (sine + weight * angle.sin(), cosine + weight * angle.cos())
-        });
+        let (sine, cosine) =
+            around(notes, index, REACH, REACH).iter().fold((0.0, 0.0), |(sine, cosine), note| {
+                let (angle, weight) = (TAU * note.pitch.0 / 100.0, note.span.length().0.min(1.0) as f32);
+                (sine + weight * angle.sin(), cosine + weight * angle.cos())
+            });
         let change = f32::atan2(sine, cosine) / TAU - tuning;
         tuning += change - change.round();
         (note.pitch.0 / 100.0 - tuning).round() as i32
@@ -231,7 +240,8 @@ mod tests {
     use super::*;
     use crate::recording::synthetic::{heard, sound, sung};
 
-    const TUNE: [(f32, f32); 7] = [(60.0, 0.5), (62.0, 0.25), (63.0, 0.25), (67.0, 1.0), (0.0, 0.5), (65.0, 0.5), (60.0, 0.5)];
+    const TUNE: [(f32, f32); 7] =
+        [(60.0, 0.5), (62.0, 0.25), (63.0, 0.25), (67.0, 1.0), (0.0, 0.5), (65.0, 0.5), (60.0, 0.5)];
 
     #[test]
     fn a_tune_with_vibrato_comes_back_from_sound() {
@@ -241,7 +251,8 @@ mod tests {
             assert!((note.span.start.0 - onset).abs() < 0.05, "{note:?}");
         }
         let written = melody(&found).unwrap();
-        let rows: Vec<_> = written.notes().iter().map(|note| (note.pitch.midi(), note.duration.to_f64())).collect();
+        let rows: Vec<_> =
+            written.notes().iter().map(|note| (note.pitch.midi(), note.duration.to_f64())).collect();
         assert_eq!(rows, [(60, 1.0), (62, 0.5), (63, 0.5), (67, 2.0), (65, 1.0), (60, 1.0)]);
     }
 

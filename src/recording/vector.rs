@@ -57,7 +57,7 @@ pub(super) fn around<T>(values: &[T], index: usize, before: usize, after: usize)
 
 /// The greatest value; negative infinity if there are none.
 pub(super) fn greatest(values: &[f32]) -> f32 {
-    values.iter().copied().fold(f32::NEG_INFINITY, f32::max)
+    values.iter().copied().fold(f32::NEG_INFINITY, |top, value| if value > top { value } else { top })
 }
 
 /// The mean; zero if there are no values.
@@ -67,7 +67,7 @@ pub(super) fn mean(values: &[f32]) -> f32 {
 
 /// The least value; infinity if there are none.
 pub(super) fn least(values: &[f32]) -> f32 {
-    values.iter().copied().fold(f32::INFINITY, f32::min)
+    values.iter().copied().fold(f32::INFINITY, |low, value| if value < low { value } else { low })
 }
 
 /// The cosine of the angle between two vectors; zero if either has no length.

@@ -36,13 +36,15 @@ struct Track {
 
 impl Track {
     fn of(format: &dyn FormatReader) -> Result<Self, Error> {
-        let unknown = || Error::unsupported("the codec is none of PCM, ADPCM, FLAC, ALAC, MP3, Vorbis and AAC-LC");
+        let unknown =
+            || Error::unsupported("the codec is none of PCM, ADPCM, FLAC, ALAC, MP3, Vorbis and AAC-LC");
         let track = format.default_track(TrackType::Audio).ok_or_else(unknown)?;
         let parameters = track.codec_params.as_ref().and_then(|all| all.audio()).ok_or_else(unknown)?;
         let codec = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &AudioDecoderOptions::default())
             .map_err(|_| unknown())?;
-        let tick = track.time_base.map_or(0.0, |base| f64::from(base.numer.get()) / f64::from(base.denom.get()));
+        let tick =
+            track.time_base.map_or(0.0, |base| f64::from(base.numer.get()) / f64::from(base.denom.get()));
         let stated = track.duration.map_or(0.0, |ticks| ticks.get() as f64 * tick);
         Ok(Self { id: track.id, codec, tick, due: None, stated })
     }
@@ -74,7 +76,9 @@ impl Decoder {
         let source: Box<dyn MediaSource> = match wav::mend(file)? {
             Some(mended) => {
                 if mended.was_wrong {
-                    summary.warnings.push("the header gives a wrong length; read to the end of the file".into());
+                    summary
+                        .warnings
+                        .push("the header gives a wrong length; read to the end of the file".into());
                 }
                 Box::new(ReadOnlySource::new(mended.bytes))
             }
@@ -175,7 +179,10 @@ impl Decoder {
         self.owed = (lost * f64::from(self.rate)).round() as usize;
         self.summary.duration.0 += lost + length;
         if self.summary.duration > Contour::LONGEST {
-            return Err(Error::over_limit(format!("a recording may last {} hours", Contour::LONGEST.0 / 3600.0)));
+            return Err(Error::over_limit(format!(
+                "a recording may last {} hours",
+                Contour::LONGEST.0 / 3600.0
+            )));
         }
         Ok(true)
     }

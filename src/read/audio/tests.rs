@@ -37,7 +37,11 @@ fn wav(rate: u32, gains: &[f32]) -> Vec<u8> {
 fn change(samples: &[f32]) -> f32 {
     let amplitude = |window: &[f32]| {
         let wave = |phase: f32| -> f32 {
-            window.iter().zip(0..).map(|(x, i)| x * (TAU * 660.0 * i as f32 / RATE as f32 + phase).sin()).sum()
+            window
+                .iter()
+                .zip(0..)
+                .map(|(x, i)| x * (TAU * 660.0 * i as f32 / RATE as f32 + phase).sin())
+                .sum()
         };
         wave(0.0).hypot(wave(TAU / 4.0)) / 160.0
     };
@@ -47,12 +51,16 @@ fn change(samples: &[f32]) -> f32 {
 
 #[test]
 fn every_format_rate_and_layout_keeps_the_clock() {
-    let waves = [wav(16_000, &[1.0]), wav(44_100, &[1.0, -1.0]), wav(8_000, &[1.0; 3]), wav(96_000, &[1.0; 2])];
+    let waves =
+        [wav(16_000, &[1.0]), wav(44_100, &[1.0, -1.0]), wav(8_000, &[1.0; 3]), wav(96_000, &[1.0; 2])];
     for (index, bytes) in waves.iter().map(Vec::as_slice).chain([MP3, OGG, FLAC]).enumerate() {
         let (samples, summary) = heard(bytes).unwrap();
         assert!((change(&samples) - 1.5).abs() < 0.004, "{index}: {}", change(&samples));
         assert!((samples.len() as f64 / RATE as f64 - summary.duration.0).abs() < 1e-3, "{index}");
-        assert!((summary.duration.0 - 2.0).abs() < 0.04 && summary.warnings.is_empty(), "{index}: {summary:?}");
+        assert!(
+            (summary.duration.0 - 2.0).abs() < 0.04 && summary.warnings.is_empty(),
+            "{index}: {summary:?}"
+        );
     }
     // AAC keeps its encoder's lead-in of 1,024 samples.
     for bytes in [M4A, AAC] {
@@ -64,7 +72,8 @@ fn every_format_rate_and_layout_keeps_the_clock() {
 #[test]
 fn damage_becomes_silence_and_a_warning() {
     let header = 3000 + MP3[3000..].windows(2).position(|sync| sync == [0xff, 0xf3]).unwrap();
-    let cases = [(MP3, header, 4), (MP3, header, 400), (FLAC, FLAC.len() / 3, 40), (OGG, OGG.len() * 4 / 5, 8)];
+    let cases =
+        [(MP3, header, 4), (MP3, header, 400), (FLAC, FLAC.len() / 3, 40), (OGG, OGG.len() * 4 / 5, 8)];
     for (index, (bytes, start, length)) in cases.into_iter().enumerate() {
         let mut damaged = bytes.to_vec();
         damaged[start..start + length].fill(0x55);
@@ -101,7 +110,9 @@ fn joined_files_are_read_whole_and_short_ones_are_reported() {
 #[test]
 fn files_without_sound_say_why() {
     let silent = wav(8_000, &[0.0]);
-    for (bytes, why) in [(&[][..], "empty"), (b"title,genre", "not a WAV"), (&silent[..44], "no sound"), (&silent, "silent")] {
+    for (bytes, why) in
+        [(&[][..], "empty"), (b"title,genre", "not a WAV"), (&silent[..44], "no sound"), (&silent, "silent")]
+    {
         let message = heard(bytes).unwrap_err().to_string();
         assert!(message.contains(why), "{message}");
     }

@@ -3,8 +3,6 @@
 //! Built from candle's general operations they spend most of their time copying. Every tensor here is a table
 //! with a row for each frame of each slice, and a column for each channel.
 
-use std::sync::Arc;
-
 use candle_core::{CpuStorage, CustomOp1, Error, Layout, Result, Shape, Storage, Tensor};
 use multiversion::multiversion;
 
@@ -14,10 +12,11 @@ use crate::recording::vector::add_scaled;
 pub(super) const KERNEL: usize = 3;
 
 /// The channels of an input frame that are not zero, with their values.
-pub(super) type Sparse = [(usize, f32); 4];
+pub(super) type Sparse = [(usize, f32); 2];
 
 pub(super) fn values<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {
-    let (start, end) = layout.contiguous_offsets().ok_or_else(|| Error::msg("a layer needs a contiguous tensor"))?;
+    let (start, end) =
+        layout.contiguous_offsets().ok_or_else(|| Error::msg("a layer needs a contiguous tensor"))?;
     Ok(&storage.as_slice()?[start..end])
 }
 
@@ -38,7 +37,7 @@ fn taps(row: usize, length: usize) -> impl Iterator<Item = (usize, usize)> {
 
 /// The first convolution, applied to its weights, which have a row for each tap and input channel.
 pub(super) struct SparseConvolution {
-    pub frames: Arc<[Sparse]>,
+    pub frames: Vec<Sparse>,
     pub length: usize,
 }
 
@@ -83,7 +82,10 @@ impl CustomOp1 for SparseConvolution {
 
     fn cpu_fwd(&self, weights: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
         let (_, width) = layout.shape().dims2()?;
-        Ok((CpuStorage::F32(convolve(self, values(weights, layout)?, width)), (self.frames.len(), width).into()))
+        Ok((
+            CpuStorage::F32(convolve(self, values(weights, layout)?, width)),
+            (self.frames.len(), width).into(),
+        ))
     }
 
     fn bwd(&self, weights: &Tensor, _: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {

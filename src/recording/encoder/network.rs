@@ -30,7 +30,9 @@ impl Network {
     pub fn new(mut channels: usize, random: &mut fastrand::Rng) -> Result<Self> {
         let mut tensors = Vec::new();
         for (block, (width, _)) in BLOCKS.into_iter().enumerate() {
-            let rows = |a: f32, b: f32| Tensor::from_vec([vec![a; width], vec![b; width]].concat(), (2, width), &Device::Cpu);
+            let rows = |a: f32, b: f32| {
+                Tensor::from_vec([vec![a; width], vec![b; width]].concat(), (2, width), &Device::Cpu)
+            };
             tensors.push((format!("convolution{block}"), random_weights(KERNEL * channels, width, random)?));
             tensors.push((format!("affine{block}"), rows(1.0, 0.0)?));
             tensors.push((format!("moments{block}"), rows(0.0, 1.0)?));
@@ -39,7 +41,11 @@ impl Network {
         for (name, outputs) in [("keys", OUTPUTS), ("contexts", HEADS), ("output", OUTPUTS)] {
             tensors.push((name.to_owned(), random_weights(OUTPUTS, outputs, random)?));
         }
-        tensors.into_iter().map(|(name, tensor)| Ok((name, Var::from_tensor(&tensor)?))).collect::<Result<_>>().map(Self)
+        tensors
+            .into_iter()
+            .map(|(name, tensor)| Ok((name, Var::from_tensor(&tensor)?)))
+            .collect::<Result<_>>()
+            .map(Self)
     }
 
     fn get(&self, name: &str) -> Result<&Var> {
@@ -49,7 +55,7 @@ impl Network {
     /// An embedding for each [`SLICE`] of the frames. In training, blocks are normalised by the moments of this
     /// batch, and their running moments follow.
     pub fn forward(&self, frames: Vec<Sparse>, training: bool) -> Result<Tensor> {
-        let first = SparseConvolution { frames: frames.into(), length: SLICE };
+        let first = SparseConvolution { frames, length: SLICE };
         let mut table = self.get("convolution0")?.apply_op1(first)?;
         let mut length = SLICE;
         for (block, (width, pool)) in BLOCKS.into_iter().enumerate() {
@@ -78,8 +84,14 @@ impl Network {
         let scores = table.matmul(self.get("keys")?)?.tanh()?.matmul(self.get("contexts")?)?;
         let weights = candle_nn::ops::softmax(&scores.reshape((slices, length, HEADS))?, 1)?;
         // Products with constant matrices spread and sum far faster than candle's broadcasts.
-        let spread: Vec<f32> = (0..HEADS * OUTPUTS).map(|cell| f32::from(cell / OUTPUTS == cell % OUTPUTS * HEADS / OUTPUTS)).collect();
-        let weights = weights.reshape(((), HEADS))?.matmul(&Tensor::from_vec(spread, (HEADS, OUTPUTS), &Device::Cpu)?)?;
+        let spread: Vec<f32> = (0..HEADS * OUTPUTS)
+            .map(|cell| f32::from(cell / OUTPUTS == cell % OUTPUTS * HEADS / OUTPUTS))
+            .collect();
+        let weights = weights.reshape(((), HEADS))?.matmul(&Tensor::from_vec(
+            spread,
+            (HEADS, OUTPUTS),
+            &Device::Cpu,
+        )?)?;
         let ones = Tensor::ones((slices, 1, length), table.dtype(), &Device::Cpu)?;
         ones.matmul(&(table * weights)?.reshape((slices, length, OUTPUTS))?)?.reshape((slices, OUTPUTS))
     }

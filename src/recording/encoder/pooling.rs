@@ -57,7 +57,9 @@ fn forward(layer: &NormalisedPooling, input: &[f32], affine: &[f32]) -> Vec<f32>
     let mut output = vec![0.0; input.len() / layer.length * (layer.length / layer.pool)];
     for (row, output) in output.chunks_exact_mut(width).enumerate() {
         for source in layer.sources(row) {
-            for (((top, value), slope), offset) in output.iter_mut().zip(&input[source * width..]).zip(&slopes).zip(&offsets) {
+            for (((top, value), slope), offset) in
+                output.iter_mut().zip(&input[source * width..]).zip(&slopes).zip(&offsets)
+            {
                 let active = slope * value + offset;
                 *top = if active > *top { active } else { *top };
             }
@@ -68,7 +70,13 @@ fn forward(layer: &NormalisedPooling, input: &[f32], affine: &[f32]) -> Vec<f32>
 
 /// The gradient at the normalised values: each output's goes to the first input that attained it.
 #[multiversion(targets("x86_64+avx2"))]
-fn unpool(layer: &NormalisedPooling, input: &[f32], affine: &[f32], output: &[f32], gradient: &[f32]) -> Vec<f32> {
+fn unpool(
+    layer: &NormalisedPooling,
+    input: &[f32],
+    affine: &[f32],
+    output: &[f32],
+    gradient: &[f32],
+) -> Vec<f32> {
     let ([_, slopes, offsets], width) = (layer.lines(affine), affine.len() / 2);
     let (slopes, offsets) = (&slopes[..width], &offsets[..width]);
     let (mut spread, mut unclaimed) = (vec![0.0; input.len()], vec![0.0; width]);
@@ -78,7 +86,8 @@ fn unpool(layer: &NormalisedPooling, input: &[f32], affine: &[f32], output: &[f3
             unclaimed[channel] = f32::from(tops[channel] > 0.0) * gradient[channel];
         }
         for source in layer.sources(row) {
-            let (values, spread) = (&input[source * width..][..width], &mut spread[source * width..][..width]);
+            let (values, spread) =
+                (&input[source * width..][..width], &mut spread[source * width..][..width]);
             for channel in 0..width {
                 let is_top = slopes[channel] * values[channel] + offsets[channel] == tops[channel];
                 spread[channel] = f32::from(is_top) * unclaimed[channel];
@@ -106,7 +115,8 @@ fn denormalise(layer: &NormalisedPooling, input: &[f32], affine: &[f32], gradien
     for (values, gradient) in input.chunks_exact(width).zip(gradient.chunks_exact_mut(width)) {
         for channel in 0..width {
             let standard = (values[channel] - means[channel]) * scales[channel];
-            gradient[channel] = slopes[channel] * (gradient[channel] - share * (biases[channel] + standard * gains[channel]));
+            gradient[channel] =
+                slopes[channel] * (gradient[channel] - share * (biases[channel] + standard * gains[channel]));
         }
     }
     totals
@@ -117,20 +127,35 @@ impl CustomOp2 for NormalisedPooling {
         "normalised pooling"
     }
 
-    fn cpu_fwd(&self, input: &CpuStorage, layout: &Layout, affine: &CpuStorage, affine_layout: &Layout) -> Result<(CpuStorage, Shape)> {
+    fn cpu_fwd(
+        &self,
+        input: &CpuStorage,
+        layout: &Layout,
+        affine: &CpuStorage,
+        affine_layout: &Layout,
+    ) -> Result<(CpuStorage, Shape)> {
         let (_, width) = layout.shape().dims2()?;
         let output = forward(self, values(input, layout)?, values(affine, affine_layout)?);
         let rows = output.len() / width;
         Ok((CpuStorage::F32(output), (rows, width).into()))
     }
 
-    fn bwd(&self, input: &Tensor, affine: &Tensor, output: &Tensor, gradient: &Tensor) -> Result<(Option<Tensor>, Option<Tensor>)> {
+    fn bwd(
+        &self,
+        input: &Tensor,
+        affine: &Tensor,
+        output: &Tensor,
+        gradient: &Tensor,
+    ) -> Result<(Option<Tensor>, Option<Tensor>)> {
         let lines = with_values(affine, <[f32]>::to_vec)?;
         let mut spread = with_values(input, |input| {
-            with_values(output, |output| with_values(gradient, |gradient| unpool(self, input, &lines, output, gradient)))
+            with_values(output, |output| {
+                with_values(gradient, |gradient| unpool(self, input, &lines, output, gradient))
+            })
         })???;
         let totals = with_values(input, |input| denormalise(self, input, &lines, &mut spread))?;
-        let like = |values, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), tensor.device()).map(Some);
+        let like =
+            |values, tensor: &Tensor| Tensor::from_vec(values, tensor.shape(), tensor.device()).map(Some);
         Ok((like(spread, input)?, like(totals, affine)?))
     }
 }

@@ -10,11 +10,17 @@ type Example<'a> = (&'a [f32], usize);
 
 /// The class that most trees give to each of `queries`. Queries travel down each tree as it grows, so no tree
 /// is kept and a branch that no query takes is never grown.
-pub(super) fn classify(examples: &[Example<'_>], classes: usize, queries: &[&[f32]], seed: u64) -> Vec<usize> {
+pub(super) fn classify(
+    examples: &[Example<'_>],
+    classes: usize,
+    queries: &[&[f32]],
+    seed: u64,
+) -> Vec<usize> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut votes = vec![vec![0.0; classes]; queries.len()];
     for _ in 0..TREES {
-        let sample: Vec<Example<'_>> = examples.iter().map(|_| examples[random.usize(..examples.len())]).collect();
+        let sample: Vec<Example<'_>> =
+            examples.iter().map(|_| examples[random.usize(..examples.len())]).collect();
         let mut open = vec![(sample, (0..queries.len()).collect::<Vec<_>>())];
         while let Some((sample, arrived)) = open.pop() {
             let mut counts = vec![0; classes];
@@ -27,7 +33,9 @@ pub(super) fn classify(examples: &[Example<'_>], classes: usize, queries: &[&[f3
                     open.extend([(low, below), (high, above)]);
                 }
                 None => {
-                    for (query, (_, class)) in arrived.iter().flat_map(|&query| sample.iter().map(move |one| (query, one))) {
+                    for (query, (_, class)) in
+                        arrived.iter().flat_map(|&query| sample.iter().map(move |one| (query, one)))
+                    {
                         votes[query][*class] += 1.0 / sample.len() as f32;
                     }
                 }
@@ -62,7 +70,8 @@ fn best_split(sample: &[Example<'_>], counts: &[usize], random: &mut fastrand::R
             below[class] += 1;
             let purity = low as f32 / size as f32 + high as f32 / (sample.len() - size) as f32;
             if value < next && purity > purest {
-                (best, purest) = (Some((features[tried], value.midpoint(next).min(next.next_down()))), purity);
+                (best, purest) =
+                    (Some((features[tried], value.midpoint(next).min(next.next_down()))), purity);
             }
         }
     }

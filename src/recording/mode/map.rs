@@ -18,9 +18,12 @@ impl Space {
     /// A place for each point, with both coordinates between 0 and 1.
     pub fn map(&self) -> Vec<[f32; 2]> {
         let count = self.points().len();
-        let neighbours: Vec<_> = (0..count).into_par_iter().map(|at| self.nearest(at, NEIGHBOURS.min(count / 4 + 1))).collect();
+        let neighbours: Vec<_> =
+            (0..count).into_par_iter().map(|at| self.nearest(at, NEIGHBOURS.min(count / 4 + 1))).collect();
         let mut random = fastrand::Rng::with_seed(1);
-        let start = |point: &Vec<f32>| [0, 1].map(|axis| 10.0 * point.get(axis).unwrap_or(&0.0) + 0.01 * random.f32());
+        let start = |point: &Vec<f32>| {
+            [0, 1].map(|axis| 10.0 * point.get(axis).unwrap_or(&0.0) + 0.01 * random.f32())
+        };
         let mut places: Vec<[f32; 2]> = principal_components(self.points(), 2).iter().map(start).collect();
         for round in 0..ROUNDS {
             let pace = 1.0 - round as f32 / ROUNDS as f32;
@@ -30,7 +33,9 @@ impl Space {
                         push(&mut places, one, other, pace, |square| -2.0 / (1.0 + square));
                     }
                     for _ in 0..STRANGERS {
-                        push(&mut places, at, random.usize(..count), pace, |square| 2.0 / ((0.001 + square) * (1.0 + square)));
+                        push(&mut places, at, random.usize(..count), pace, |square| {
+                            2.0 / ((0.001 + square) * (1.0 + square))
+                        });
                     }
                 }
             }

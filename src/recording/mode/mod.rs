@@ -30,7 +30,7 @@ mod tonic;
 
 pub use ridge::Ridge;
 pub use space::Space;
-pub use table::{Row, ndcg};
+pub use table::Row;
 pub use tonic::agree;
 
 use crate::music::contour::{Cents, Contour, Hertz};
@@ -100,7 +100,7 @@ impl Performance {
         histogram::shares(counts)
     }
 
-    pub fn profile(&self) -> Vec<f32> {
+    fn profile(&self) -> Vec<f32> {
         profile::of(&self.contour, self.tonic)
     }
 }

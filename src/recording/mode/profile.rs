@@ -15,13 +15,18 @@ const SIDE: usize = 36;
 /// profiles is close to Hellinger's; the weights give the parts similar spreads.
 pub(super) fn of(contour: &Contour, tonic: Cents) -> Vec<f32> {
     let pitches: Vec<f32> = contour.voiced().map(|pitch| pitch.0 - tonic.0).collect();
-    let line: Vec<f32> = (0..pitches.len()).map(|index| quantile(around(&pitches, index, 2, 2).iter().copied(), 0.5)).collect();
+    let line: Vec<f32> = (0..pitches.len())
+        .map(|index| quantile(around(&pitches, index, 2, 2).iter().copied(), 0.5))
+        .collect();
     let notes = notes(&line);
     let fading = |index: usize, share: f32| (-(index as f32) / (share * pitches.len() as f32)).exp();
-    let opening = |share| classes(pitches.iter().zip(0..).map(|(&pitch, at)| (pitch, fading(at, share))), 80, 14.0);
+    let opening =
+        |share| classes(pitches.iter().zip(0..).map(|(&pitch, at)| (pitch, fading(at, share))), 80, 14.0);
     let close = classes(pitches.iter().rev().zip(0..).map(|(&pitch, at)| (pitch, fading(at, 0.1))), 60, 18.0);
-    let later = |values: &[f32], lag| pairs(values.iter().copied().zip(values.iter().copied().skip(lag)), SIDE, 16.0);
-    let ranges = (0..line.len()).map(|index| around(&line, index, 10, 10)).map(|near| (least(near), greatest(near)));
+    let later =
+        |values: &[f32], lag| pairs(values.iter().copied().zip(values.iter().copied().skip(lag)), SIDE, 16.0);
+    let ranges =
+        (0..line.len()).map(|index| around(&line, index, 10, 10)).map(|near| (least(near), greatest(near)));
     let middle = quantile(line.iter().copied(), 0.5);
 
     let parts = [
@@ -38,7 +43,8 @@ pub(super) fn of(contour: &Contour, tonic: Cents) -> Vec<f32> {
         (figures(&notes), 0.5, 0.22),
     ];
     let scaled = |(shares, power, weight): (Vec<f32>, f32, f32)| {
-        let mut roots: Vec<f32> = shares.iter().map(|share| if power == 0.5 { share.sqrt() } else { share.powf(power) }).collect();
+        let mut roots: Vec<f32> =
+            shares.iter().map(|share| if power == 0.5 { share.sqrt() } else { share.powf(power) }).collect();
         normalise(&mut roots);
         roots.into_iter().map(move |root| weight * root)
     };
@@ -53,7 +59,8 @@ pub(super) fn speed(pitches: &[f32], index: usize) -> f32 {
 
 /// The pitches on which the line comes to rest, without repetitions.
 fn notes(line: &[f32]) -> Vec<f32> {
-    let steady: Vec<f32> = (0..line.len()).filter(|&index| speed(line, index) < 12.0).map(|index| line[index]).collect();
+    let steady: Vec<f32> =
+        (0..line.len()).filter(|&index| speed(line, index) < 12.0).map(|index| line[index]).collect();
     steady.chunk_by(|a, b| (a - b).abs() <= 60.0).map(|note| note[note.len() / 2]).collect()
 }
 
@@ -62,7 +69,8 @@ fn notes(line: &[f32]) -> Vec<f32> {
 fn by_register(line: &[f32], place: impl Fn(usize) -> (f32, f32)) -> Vec<f32> {
     let places: Vec<_> = (0..line.len()).map(place).collect();
     let half = |side: f32| {
-        let weights = places.iter().map(move |(height, weight)| weight * (1.0 + side * height.clamp(-1.0, 1.0)));
+        let weights =
+            places.iter().map(move |(height, weight)| weight * (1.0 + side * height.clamp(-1.0, 1.0)));
         let total: f32 = weights.clone().sum();
         classes(line.iter().copied().zip(weights), 48, 15.0).into_iter().map(move |share| total * share)
     };
@@ -72,7 +80,8 @@ fn by_register(line: &[f32], place: impl Fn(usize) -> (f32, f32)) -> Vec<f32> {
 /// Counts of runs of five scale degrees, hashed into a fixed number of cells.
 fn figures(notes: &[f32]) -> Vec<f32> {
     const BITS: u32 = 11;
-    let mut degrees: Vec<u32> = notes.iter().map(|note| (note / 100.0).round().rem_euclid(12.0) as u32).collect();
+    let mut degrees: Vec<u32> =
+        notes.iter().map(|note| (note / 100.0).round().rem_euclid(12.0) as u32).collect();
     degrees.dedup();
     let mut counts = vec![0.0; 1 << BITS];
     for figure in degrees.windows(5) {

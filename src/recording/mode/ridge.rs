@@ -16,7 +16,7 @@ pub struct Ridge {
 impl Ridge {
     /// Time grows with the cube of the examples, so only an even sample of this many is learnt from.
     const MOST: usize = 3000;
-    const PENALTY: f32 = 0.1;
+    const PENALTY: f32 = 0.2;
 
     /// Learns from points, each with its class, which is less than `classes`.
     pub fn train(examples: &[(&[f32], usize)], classes: usize) -> Self {
@@ -25,7 +25,9 @@ impl Ridge {
         let lower = cholesky(kept, |row, column| {
             kernel(examples[row].0, examples[column].0) + if row == column { Self::PENALTY } else { 0.0 }
         });
-        let target = |class: usize| (0..classes).map(|other| f32::from(other == class) - 1.0 / classes as f32).collect();
+        let target = |class: usize| {
+            (0..classes).map(|other| f32::from(other == class) - 1.0 / classes as f32).collect()
+        };
         let weights = solve(&lower, examples.iter().map(|&(_, class)| target(class)).collect());
         Self { examples: examples.iter().map(|(point, _)| point.to_vec()).zip(weights).collect(), classes }
     }
@@ -46,7 +48,7 @@ impl Ridge {
 }
 
 fn kernel(a: &[f32], b: &[f32]) -> f32 {
-    (-0.35 * squared_distance(a, b)).exp()
+    (-0.6 * squared_distance(a, b)).exp()
 }
 
 /// The rows of the lower triangular root of a positive definite matrix.

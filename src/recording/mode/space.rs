@@ -17,12 +17,7 @@ impl Space {
         const COMPONENTS: usize = 160;
         let mut profiles: Vec<Vec<f32>> = performances.par_iter().map(Performance::profile).collect();
         centre(&mut profiles);
-        Self::from_points(principal_components(&profiles, COMPONENTS))
-    }
-
-    /// Any vectors of one length, such as an encoder's, as directions from their mean.
-    pub fn from_points(mut points: Vec<Vec<f32>>) -> Self {
-        centre(&mut points);
+        let mut points = principal_components(&profiles, COMPONENTS);
         points.iter_mut().for_each(|point| normalise(point));
         Self { points }
     }
@@ -56,7 +51,8 @@ impl Space {
 /// As [`Space::nearest`], among any points of unit length.
 pub(super) fn nearest(points: &[impl AsRef<[f32]>], index: usize, count: usize) -> Vec<(usize, f32)> {
     let cosine = |other: usize| 1.0 - 0.5 * squared_distance(points[index].as_ref(), points[other].as_ref());
-    let mut others: Vec<_> = (0..points.len()).filter(|&other| other != index).map(|other| (other, cosine(other))).collect();
+    let mut others: Vec<_> =
+        (0..points.len()).filter(|&other| other != index).map(|other| (other, cosine(other))).collect();
     let order = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
     if count < others.len() {
         others.select_nth_unstable_by(count, order);
@@ -81,12 +77,15 @@ pub(super) fn principal_components(rows: &[Vec<f32>], count: usize) -> Vec<Vec<f
     const GROUP: usize = 8;
     let (count, width) = (count.min(rows.len()), rows.first().map_or(0, Vec::len));
     let mut random = fastrand::Rng::with_seed(1);
-    let mut points: Vec<Vec<f32>> = rows.iter().map(|_| (0..count).map(|_| random.f32() - 0.5).collect()).collect();
+    let mut points: Vec<Vec<f32>> =
+        rows.iter().map(|_| (0..count).map(|_| random.f32() - 0.5).collect()).collect();
     for _ in 0..ROUNDS {
         let mut axes = vec![vec![0.0; width]; count];
         axes.par_chunks_mut(GROUP).enumerate().for_each(|(group, axes)| {
             for (row, point) in rows.iter().zip(&points) {
-                axes.iter_mut().zip(&point[group * GROUP..]).for_each(|(axis, &weight)| add_scaled(axis, weight, row));
+                axes.iter_mut()
+                    .zip(&point[group * GROUP..])
+                    .for_each(|(axis, &weight)| add_scaled(axis, weight, row));
             }
         });
         orthonormalise(&mut axes);

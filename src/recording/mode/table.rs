@@ -23,6 +23,17 @@ pub struct Row {
 }
 
 impl Row {
+    /// The figures with their names.
+    pub fn measures(&self) -> [(&'static str, f32); 5] {
+        [
+            ("ndcg", self.ndcg),
+            ("chance", self.chance),
+            ("forest_accuracy", self.forest),
+            ("forest_deviation", self.forest_deviation),
+            ("ridge_accuracy", self.ridge),
+        ]
+    }
+
     /// Judges points by their classes. `ranked` holds the same recordings as they are placed for ranking.
     /// `None` unless there are two classes and one of them has two members.
     pub fn measure(points: &[&[f32]], ranked: &[&[f32]], classes: &[usize], seed: u64) -> Option<Self> {
@@ -31,7 +42,8 @@ impl Row {
             return None;
         }
         let (ndcg, chance) = ndcg(ranked, classes)?;
-        let examples = |split: &Split| -> Vec<_> { split.train.iter().map(|&at| (points[at], classes[at])).collect() };
+        let examples =
+            |split: &Split| -> Vec<_> { split.train.iter().map(|&at| (points[at], classes[at])).collect() };
         let right = |split: &Split, found: Vec<usize>| {
             split.test.iter().zip(found).filter(|&(&at, class)| classes[at] == class).count() as f32
         };
@@ -48,7 +60,8 @@ impl Row {
         };
         let accuracies: Vec<f32> = (0..30).into_par_iter().map(forest_accuracy).collect();
         let forest = mean(&accuracies);
-        let forest_deviation = mean(&accuracies.iter().map(|one| (one - forest).powi(2)).collect::<Vec<_>>()).sqrt();
+        let forest_deviation =
+            mean(&accuracies.iter().map(|one| (one - forest).powi(2)).collect::<Vec<_>>()).sqrt();
         let ridge: f32 = Folds::stratified(classes, 10, seed).splits().par_iter().map(ridge_right).sum();
         Some(Self { ndcg, chance, forest, forest_deviation, ridge: ridge / classes.len() as f32 })
     }
@@ -56,13 +69,16 @@ impl Row {
 
 /// The mean nDCG and its expectation by chance. A query is left out of its own ranking, and is not asked if
 /// it is alone in its class.
-pub fn ndcg(points: &[&[f32]], classes: &[usize]) -> Option<(f32, f32)> {
+pub(super) fn ndcg(points: &[&[f32]], classes: &[usize]) -> Option<(f32, f32)> {
     let mut points: Vec<Vec<f32>> = points.iter().map(|point| point.to_vec()).collect();
     points.iter_mut().for_each(|point| normalise(point));
     let discounts: Vec<f32> = (1..points.len()).map(|rank| 1.0 / (rank as f32 + 1.0).log2()).collect();
     let ask = |query: usize| {
         let ranking = nearest(&points, query, usize::MAX).into_iter().zip(&discounts);
-        let gains: Vec<f32> = ranking.filter(|((other, _), _)| classes[*other] == classes[query]).map(|(_, gain)| *gain).collect();
+        let gains: Vec<f32> = ranking
+            .filter(|((other, _), _)| classes[*other] == classes[query])
+            .map(|(_, gain)| *gain)
+            .collect();
         let ideal = mean(&discounts[..gains.len()]);
         (!gains.is_empty()).then(|| (mean(&gains) / ideal, mean(&discounts) / ideal))
     };

@@ -1,10 +1,11 @@
 //! The pitch on which a performance rests.
 
+use rayon::prelude::*;
+
 use super::histogram::classes;
 use super::{Performance, profile};
 use crate::music::contour::{Cents, Contour};
-use crate::recording::vector::{argmax, around, mean, quantile, squared_distance};
-use rayon::prelude::*;
+use crate::recording::vector::{argmax, around, dot, greatest, mean, quantile};
 
 const BINS: usize = 120;
 const BIN: f32 = Cents::OCTAVE / BINS as f32;
@@ -15,7 +16,10 @@ pub(super) fn commonest(contour: &Contour) -> Cents {
     for Cents(pitch) in contour.voiced() {
         counts[((pitch / 20.0).round() as usize).min(699)] += 1.0;
     }
-    Cents(20.0 * argmax((0..counts.len()).map(|bin| mean(around(&counts, bin, 2, 2)) + 0.1 * counts[bin])) as f32)
+    Cents(
+        20.0 * argmax((0..counts.len()).map(|bin| mean(around(&counts, bin, 2, 2)) + 0.1 * counts[bin]))
+            as f32,
+    )
 }
 
 /// Up to three tonics, the likeliest first, each with the logarithm of its likelihood. A tonic is a pitch
@@ -31,13 +35,18 @@ pub(super) fn candidates(contour: &Contour) -> Vec<(Cents, f32)> {
         Some((pitch, weight * ((-*later).exp() + 0.01 * (-*later / 8.0).exp())))
     });
     let (overall, last) = (classes(steady, BINS, 15.0), classes(closing, BINS, 25.0));
-    let scores: Vec<f32> = last.iter().zip(overall).map(|(last, all)| (last + 1e-4).ln() + 0.8 * (all + 1e-4).ln()).collect();
+    let scores: Vec<f32> =
+        last.iter().zip(overall).map(|(last, all)| (last + 1e-4).ln() + 0.8 * (all + 1e-4).ln()).collect();
 
     let register = Cents(quantile(pitches.iter().rev().take(40).copied(), 0.5));
-    let is_peak = |&bin: &usize| scores[bin] > scores[(bin + BINS - 1) % BINS] && scores[bin] >= scores[(bin + 1) % BINS];
+    let is_peak = |&bin: &usize| {
+        scores[bin] > scores[(bin + BINS - 1) % BINS] && scores[bin] >= scores[(bin + 1) % BINS]
+    };
     let tonic = |bin: usize| (Cents(register.0 + Cents(BIN * bin as f32).class_above(register)), scores[bin]);
     let mut peaks: Vec<_> = (0..BINS).filter(is_peak).map(tonic).collect();
     peaks.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let best = greatest(&scores);
+    peaks.retain(|(_, score)| *score > best - 7.0);
     peaks.truncate(3);
     peaks
 }
@@ -58,20 +67,22 @@ pub fn agree(performances: &mut [Performance]) {
     const FEWEST: usize = 40;
     const SAMPLE: usize = 800;
     const NEIGHBOURS: f32 = 8.0;
-    if performances.len() < FEWEST || performances.iter().all(|performance| performance.rivals.is_empty()) {
+    if performances.len() < FEWEST || performances.iter().all(|performance| performance.rivals.len() < 2) {
         return;
     }
     let stride = performances.len().div_ceil(SAMPLE);
     let sample: Vec<Vec<f32>> = performances.par_iter().step_by(stride).map(Performance::profile).collect();
-    performances.par_iter_mut().enumerate().for_each(|(index, performance)| {
+    let squares: Vec<f32> = sample.iter().map(|profile| dot(profile, profile)).collect();
+    let doubtful =
+        performances.par_iter_mut().enumerate().filter(|(_, performance)| performance.rivals.len() > 1);
+    doubtful.for_each(|(index, performance)| {
         let merit = |&(tonic, likelihood): &(Cents, f32)| {
             let ours = profile::of(&performance.contour, tonic);
             let others = sample.iter().enumerate().filter(|(other, _)| other * stride != index);
-            let distances = others.map(|(_, theirs)| squared_distance(&ours, theirs));
+            let square = dot(&ours, &ours);
+            let distances = others.map(|(other, theirs)| square + squares[other] - 2.0 * dot(&ours, theirs));
             likelihood - 20.0 * (quantile(distances, 0.5 * NEIGHBOURS / sample.len() as f32) + 0.05).ln()
         };
-        if let Some(&(tonic, _)) = performance.rivals.get(argmax(performance.rivals.iter().map(merit))) {
-            performance.tonic = tonic;
-        }
+        performance.tonic = performance.rivals[argmax(performance.rivals.iter().map(merit))].0;
     });
 }

@@ -77,7 +77,12 @@ impl Periods {
         let clear = self.weigh(magnitudes, 2.0 * noise_floor(magnitudes));
         self.correlate();
         let (candidates, periodicity) = self.peaks();
-        Evidence { candidates, periodicity, level: 20.0 / 1.5 * clear.log10(), clarity: clear / whole.max(1e-12) }
+        Evidence {
+            candidates,
+            periodicity,
+            level: 20.0 / 1.5 * clear.log10(),
+            clarity: clear / whole.max(1e-12),
+        }
     }
 
     /// Fills `values` with the weighted spectrum above `floor`, to the power 1.5, and gives their sum.

@@ -188,7 +188,8 @@ mod tests {
     fn worst(truth: &Contour, samples: &[f32]) -> f32 {
         let found = heard(samples).contour;
         assert_eq!(found.frames().len(), truth.frames().len());
-        let error = |(truth, found): (Cents, &Frame)| found.pitch.map_or(f32::INFINITY, |p| (p.0 - truth.0).abs());
+        let error =
+            |(truth, found): (Cents, &Frame)| found.pitch.map_or(f32::INFINITY, |p| (p.0 - truth.0).abs());
         truth.voiced().zip(found.frames()).map(error).skip(5).take(50).fold(0.0, f32::max)
     }
 
@@ -197,7 +198,10 @@ mod tests {
         for hertz in [65.4, 82.4, 110.0, 197.0, 440.0, 903.0, 1568.0, 2093.0] {
             for partials in [&[1.0][..], &[1.0, 0.5, 0.3, 0.2], &[0.4, 1.0, 0.6]] {
                 let error = worst(&steady(hertz), &sound(&steady(hertz), partials));
-                assert!(error < if hertz < 100.0 { 30.0 } else { 12.0 }, "{hertz} Hz with {partials:?}: {error} cents");
+                assert!(
+                    error < if hertz < 100.0 { 30.0 } else { 12.0 },
+                    "{hertz} Hz with {partials:?}: {error} cents"
+                );
             }
         }
         assert!(worst(&steady(150.0), &sound(&steady(150.0), &[0.0, 1.0, 1.0, 1.0])) < 5.0);

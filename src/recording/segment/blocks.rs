@@ -56,7 +56,8 @@ impl Band {
         let (low, high) = (low.min(centre - width), high.max(centre + width));
         let first = (low / width).ceil() as usize;
         let weight = |hertz: f32| ((hertz - low) / (centre - low)).min((high - hertz) / (high - centre));
-        let weights: Vec<f32> = (first..=(high / width) as usize).map(|bin| weight(bin as f32 * width)).collect();
+        let weights: Vec<f32> =
+            (first..=(high / width) as usize).map(|bin| weight(bin as f32 * width)).collect();
         Self { first, weights: weights.iter().map(|weight| weight / sum(&weights)).collect() }
     }
 
@@ -118,8 +119,9 @@ impl Describer {
             let before = self.last.replace(now).unwrap_or(now);
             from_fn(|band| now[band] - before[band])
         });
-        let bands: [[f32; BANDS]; TENTHS] =
-            from_fn(|tenth| from_fn(|band| self.frames[2 * tenth].1[band] + self.frames[2 * tenth + 1].1[band]));
+        let bands: [[f32; BANDS]; TENTHS] = from_fn(|tenth| {
+            from_fn(|band| self.frames[2 * tenth].1[band] + self.frames[2 * tenth + 1].1[band])
+        });
         let rise = |changes: &[f32]| changes.iter().map(|change| change.max(0.0)).sum::<f32>();
         Block {
             timbre: from_fn(|frame| {
@@ -140,7 +142,8 @@ impl Describer {
 fn partials(tenths: &[[f32; BANDS]; TENTHS]) -> [f32; BANDS] {
     let mut total = [0.0; BANDS];
     for roots in tenths.map(|bands| bands.map(f32::sqrt)) {
-        let mut peaks: [f32; BANDS] = from_fn(|band| (roots[band] - mean(around(&roots, band, 6, 6))).max(0.0));
+        let mut peaks: [f32; BANDS] =
+            from_fn(|band| (roots[band] - mean(around(&roots, band, 6, 6))).max(0.0));
         normalise(&mut peaks);
         add_scaled(&mut total, 1.0, &peaks);
     }

@@ -34,7 +34,11 @@ pub(super) fn sides(
             sums.map(|(after, before)| ((after - before) / (to - from) as f64) as f32).collect()
         };
         let after = mean(moment, end);
-        values.push(if moment == 0 { compare(&after, &after) } else { compare(&mean(first, moment), &after) });
+        values.push(if moment == 0 {
+            compare(&after, &after)
+        } else {
+            compare(&mean(first, moment), &after)
+        });
     }
     values
 }
@@ -67,7 +71,8 @@ pub(super) fn pitches(blocks: &[&Block], reach: usize) -> Vec<f32> {
 pub(super) fn pulses(blocks: &[&Block]) -> Vec<Vec<f32>> {
     const LONGEST: usize = 40;
     let accents = [0, 1].map(|band| -> Vec<f32> {
-        let onsets: Vec<f32> = blocks.iter().flat_map(|block| block.onsets.map(|onset| onset[band])).collect();
+        let onsets: Vec<f32> =
+            blocks.iter().flat_map(|block| block.onsets.map(|onset| onset[band])).collect();
         (0..onsets.len()).map(|frame| onsets[frame] - mean(around(&onsets, frame, FRAMES, FRAMES))).collect()
     });
     let product = |frame: usize, lag: usize| -> f32 {
@@ -80,7 +85,9 @@ pub(super) fn pulses(blocks: &[&Block]) -> Vec<Vec<f32>> {
     let pulse = |block: usize| {
         let frames = block * FRAMES..(block + 1) * FRAMES;
         let power = FRAMES as f32 * mean(around(&powers, frames.start + FRAMES / 2, 20, 20)) + 1e-3;
-        (2..=LONGEST).map(|lag| frames.clone().map(|frame| product(frame, lag)).sum::<f32>() / power).collect()
+        (2..=LONGEST)
+            .map(|lag| frames.clone().map(|frame| product(frame, lag)).sum::<f32>() / power)
+            .collect()
     };
     (0..blocks.len()).map(pulse).collect()
 }

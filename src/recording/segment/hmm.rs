@@ -92,14 +92,18 @@ impl Hmm {
         };
         Ok(Self {
             transitions: counts.map(|row: [f64; 2]| row.map(|count| (count / (row[0] + row[1])).ln())),
-            emissions: seen.map(|all| from_fn(|feature| gaussian(all.iter().map(|one| one[feature]).collect()))),
+            emissions: seen
+                .map(|all| from_fn(|feature| gaussian(all.iter().map(|one| one[feature]).collect()))),
         })
     }
 
     /// The songs of a tape, parted at the middle of each stretch of "changing song".
     pub fn songs(&self, tape: &Tape) -> Vec<Span> {
         let path = decode(&Observed { model: self, observations: observations(tape) }).unwrap_or_default();
-        let changes = path.stays.chunk_by(|a, b| a.state == b.state).filter(|run| run[0].state == State::Changing as usize);
+        let changes = path
+            .stays
+            .chunk_by(|a, b| a.state == b.state)
+            .filter(|run| run[0].state == State::Changing as usize);
         let middles = changes.map(|run| (run[0].steps.start as f64 + (run.len() - 1) as f64 / 2.0) * BLOCK.0);
         let edges: Vec<f64> = [0.0].into_iter().chain(middles).chain([tape.duration.0]).collect();
         edges.windows(2).map(|pair| Span::new(pair[0], pair[1])).collect()
@@ -142,7 +146,11 @@ impl Trellis for Observed<'_> {
 
     fn stay(&self, state: usize, steps: Range<usize>) -> f64 {
         let features = self.observations[steps.start].iter().zip(self.model.emissions[state]);
-        features.map(|(value, (mean, variance))| -0.5 * f64::from((value - mean).powi(2) / variance + variance.ln())).sum()
+        features
+            .map(|(value, (mean, variance))| {
+                -0.5 * f64::from((value - mean).powi(2) / variance + variance.ln())
+            })
+            .sum()
     }
 
     fn start(&self, state: usize) -> f64 {

@@ -20,6 +20,7 @@ mod contrast;
 mod hmm;
 mod pauses;
 mod recurrence;
+mod split;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,7 @@ use std::ops::Range;
 use std::path::Path;
 
 pub use self::hmm::{Hmm, State, TrainingError};
+pub use self::split::{SplitError, split};
 
 use self::blocks::{BLOCK, Block, Describer, HOP, SIZE};
 use super::spectrum::Spectra;
@@ -122,10 +124,12 @@ fn scores(blocks: &[&Block], pauses: &[f32]) -> Vec<f32> {
         contrast::sides(blocks.len(), reach, |block| pulses[block].clone(), compare)
     };
     let distance = |a: &[f32], b: &[f32]| (squared_distance(a, b) + 1e-3).ln();
-    let (pulse_near, pulse_far, same_pulse) = (pulse(SHORT, distance), pulse(LONG, distance), pulse(LONG, cosine));
+    let (pulse_near, pulse_far, same_pulse) =
+        (pulse(SHORT, distance), pulse(LONG, distance), pulse(LONG, cosine));
     let (timbre, pitches) = (contrast::timbre(blocks, LONG), contrast::pitches(blocks, LONG));
     let strangeness = recurrence::strangeness(blocks);
-    let prominence: Vec<f32> = blocks.iter().map(|block| mean(&block.prominence.map(|x| (x + 1e-3).ln()))).collect();
+    let prominence: Vec<f32> =
+        blocks.iter().map(|block| mean(&block.prominence.map(|x| (x + 1e-3).ln()))).collect();
 
     let score = |at: usize| {
         let usual = |values: &[f32]| mean(around(values, at, AROUND, AROUND));

@@ -42,7 +42,9 @@ pub(super) fn strangeness(blocks: &[&Block]) -> Vec<f32> {
 /// a second. The cepstrum is taken without its first coefficient, which is loudness.
 fn distances(blocks: &[&Block]) -> Vec<[f32; LAGS]> {
     let tenths = |block: &&Block| -> [[f32; 16]; TENTHS] {
-        from_fn(|tenth| from_fn(|order| block.timbre[2 * tenth][order + 1] + block.timbre[2 * tenth + 1][order + 1]))
+        from_fn(|tenth| {
+            from_fn(|order| block.timbre[2 * tenth][order + 1] + block.timbre[2 * tenth + 1][order + 1])
+        })
     };
     let sounds: Vec<_> = blocks.iter().map(tenths).collect();
     let between = |ours: &[[f32; 16]; TENTHS], theirs: &[[f32; 16]; TENTHS]| {
