@@ -93,8 +93,8 @@ fn a_tape_is_listed_labelled_and_split_without_overwriting() {
     assert!(samples("out/tape-02.wav").eq(samples("tape.wav").skip(140_000).map(|sample| sample << 8)));
     assert!(scratch.fails(&["segment", "tape.wav", "--split", "out"]).contains("exists already"));
 
-    scratch.write("marks.csv", "start,end,state\n0,9,same song\n9,19,changing song\n19,28,same song\n");
-    assert_eq!(scratch.rows(&["segment", "tape.wav", "--train", "tape.wav", "marks.csv"]).len(), 2);
+    scratch.write("marks.csv", "start,end,state\n0,28,same song\n9,12,changing song\n16,19,changing song\n");
+    assert_eq!(scratch.rows(&["segment", "tape.wav", "--train", "tape.wav", "marks.csv"]).len(), 3);
 }
 
 #[test]

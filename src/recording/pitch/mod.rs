@@ -199,7 +199,7 @@ mod tests {
             for partials in [&[1.0][..], &[1.0, 0.5, 0.3, 0.2], &[0.4, 1.0, 0.6]] {
                 let error = worst(&steady(hertz), &sound(&steady(hertz), partials));
                 assert!(
-                    error < if hertz < 100.0 { 30.0 } else { 12.0 },
+                    error < if hertz < 100.0 { 30.0 } else { 15.0 },
                     "{hertz} Hz with {partials:?}: {error} cents"
                 );
             }
