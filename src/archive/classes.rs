@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::vocab::{SchemeTerms, dcterms, fg, rdfs, skos};
 use super::{Error, Graph, Songs};
 use crate::labels::{Class, Kind, Scheme, fold};
+pub(super) use crate::store::reachable;
 use crate::store::{Id, IdSet, Pattern};
 
 /// A scheme as the analyses take it, with the way back to the graph.
@@ -199,18 +200,4 @@ impl<'a> Graph<'a> {
     pub fn is_synthetic(&self) -> bool {
         self.pairs(fg::SYNTHETIC).next().is_some()
     }
-}
-
-/// Everything that can be reached from `starts`, breadth first and each once, so a cycle does no harm.
-pub(super) fn reachable<I: IntoIterator<Item = Id>>(
-    starts: impl IntoIterator<Item = Id>,
-    next: impl Fn(Id) -> I,
-) -> Vec<Id> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let (mut found, mut done) = (starts.into_iter().filter(|&id| seen.insert(id)).collect::<Vec<_>>(), 0);
-    while let Some(&id) = found.get(done) {
-        found.extend(next(id).into_iter().filter(|&id| seen.insert(id)));
-        done += 1;
-    }
-    found
 }

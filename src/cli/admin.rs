@@ -164,6 +164,6 @@ fn counts(graph: &Graph<'_>) -> Vec<(String, usize)> {
     ]);
     counts.extend([instances("decisions", fg::DECISION), instances("analyses", fg::ANALYSIS)]);
     counts.push(("stale analyses".into(), graph.stale_analyses().count()));
-    counts.push(("triples".into(), graph.triples(Pattern::ANY).count()));
+    counts.push(("triples".into(), graph.count(Pattern::ANY)));
     counts
 }

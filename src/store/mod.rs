@@ -41,7 +41,7 @@ use heed::{CompactionOption, Env, WithoutTls};
 pub use error::Error;
 use error::Failure;
 use folder::Folder;
-pub use quad::{Id, IdSet, Pattern, Quad};
+pub use quad::{Id, IdSet, Pattern, Quad, reachable};
 use tables::Tables;
 pub use transaction::{Changes, Transaction};
 pub use view::{Quads, View};

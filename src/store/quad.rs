@@ -75,6 +75,20 @@ impl FromIterator<Id> for IdSet {
     }
 }
 
+/// Everything that can be reached from `starts`, breadth first and each once, so a cycle does no harm.
+pub fn reachable<I: IntoIterator<Item = Id>>(
+    starts: impl IntoIterator<Item = Id>,
+    next: impl Fn(Id) -> I,
+) -> Vec<Id> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let (mut found, mut done) = (starts.into_iter().filter(|&id| seen.insert(id)).collect::<Vec<_>>(), 0);
+    while let Some(&id) = found.get(done) {
+        found.extend(next(id).into_iter().filter(|&id| seen.insert(id)));
+        done += 1;
+    }
+    found
+}
+
 /// A triple in a named graph.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the fields are RDF's own nouns")]

@@ -138,6 +138,19 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The number of [triples](Self::triples) that match. Those of a predicate that one graph alone uses
+    /// are not visited.
+    pub fn count(&self, pattern: Pattern) -> usize {
+        if self.hidden.is_some() || pattern.subject.is_some() || pattern.graph.is_some() {
+            return self.triples(pattern).count();
+        }
+        let count = |graphs: &[(Id, Id, usize)]| match graphs {
+            [(predicate, ..)] => self.estimate(pattern.predicate(*predicate)),
+            _ => self.triples(pattern.predicate(graphs[0].0)).count(),
+        };
+        self.counts(pattern.predicate).chunk_by(|a, b| a.0 == b.0).map(count).sum()
+    }
+
     /// The predicates in use, in one graph or in all, in ascending order.
     pub fn predicates(&self, graph: Option<Id>) -> Vec<Id> {
         let counts = self.counts(None).into_iter().filter(|count| graph.is_none_or(|graph| graph == count.1));

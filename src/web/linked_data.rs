@@ -32,7 +32,7 @@ pub(super) fn void(graph: &Graph<'_>, media_type: &str) -> Outcome {
         "<> a void:Dataset ; void:sparqlEndpoint <sparql> ; void:dataDump <store> ; void:uriSpace {} ;
             void:vocabulary fg:, skos:, dcterms:, prov:, owl: ; void:triples {} .",
         Literal::from(base),
-        graph.triples(Pattern::ANY).count(),
+        graph.count(Pattern::ANY),
     );
     for quad in graph.triples(Pattern::ANY.subject(graph.id(&graph.iris().archive()))) {
         text += &format!("\n<> {} {} .", graph.term(quad.predicate), graph.term(quad.object));

@@ -3,6 +3,7 @@
 //! Nothing is ever fetched: `SERVICE` and `LOAD` fail.
 
 mod dataset;
+mod direct;
 mod order;
 mod update;
 mod walk;
@@ -21,6 +22,14 @@ pub fn query<'a>(
     evaluator: &QueryEvaluator,
     mut query: Query,
 ) -> Result<QueryResults<'a>, QueryEvaluationError> {
+    if dataset_mut(&mut query).is_none() {
+        if let Query::Select { pattern, .. } = &query
+            && let Some(solutions) = direct::solutions(view, pattern)
+        {
+            return Ok(QueryResults::Solutions(solutions));
+        }
+        direct::answer_groups(view, pattern_mut(&mut query));
+    }
     order::order_joins(view, pattern_mut(&mut query));
     let mut prepared = evaluator.prepare(&query);
     let dataset = Dataset::new(view, prepared.dataset_mut());
