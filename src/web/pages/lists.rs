@@ -43,19 +43,20 @@ impl Page<'_, '_> {
     }
 
     pub(super) fn song_list(&self, name: &str, songs: &[Id]) -> Markup {
-        self.paged(name, songs, |songs| self.song_table(songs))
+        self.paged(name, songs, |songs| self.song_table(songs.iter().map(|&song| (song, self.href(song)))))
     }
 
-    pub(super) fn song_table(&self, songs: &[Id]) -> Markup {
+    /// Songs, each with the address that its title leads to.
+    pub(super) fn song_table(&self, songs: impl ExactSizeIterator<Item = (Id, String)>) -> Markup {
         let kinds: Vec<_> = Kind::ANNOTATED.into_iter().filter(|&kind| self.uses(kind)).take(2).collect();
         html! {
-            @if songs.is_empty() { p.muted { "None." } } @else {
+            @if songs.len() == 0 { p.muted { "None." } } @else {
                 table.songs {
                     thead { tr { th { "Song" } @for kind in &kinds { th { (super::layout::capitalised(kind.name())) } } th.wide { "Id" } } }
                     tbody {
-                        @for &song in songs {
+                        @for (song, href) in songs {
                             tr {
-                                td { (self.link(song)) }
+                                td { a href=(href) dir="auto" { (self.graph.name(song)) } }
                                 @for &kind in &kinds { td { (self.links(self.graph.values(song, SchemeTerms::from(kind).annotated))) } }
                                 td.wide.muted { (self.graph.string(song, dcterms::IDENTIFIER).unwrap_or_default()) }
                             }

@@ -18,7 +18,7 @@ impl Page<'_, '_> {
         let example = || {
             let song = self.graph.having(fg::CONTAINS_PATTERN, pattern).next()?;
             let (melody, matcher) = (
-                self.melody(song)?,
+                self.graph.melody(song)?,
                 Matcher::new(vec![self.graph.parsed::<Pattern>(pattern, fg::EXPRESSION)?]),
             );
             Some((song, excerpt(&melody, matcher.occurrences(&melody).into_iter().next()?.notes)?))

@@ -30,7 +30,7 @@ impl Page<'_, '_> {
 
     pub(super) fn resource(&self, id: Id) -> Content {
         let body = html! {
-            @if false {
+            @if self.graph.suggestion(id).is_some() {
                 p { small.caution { "This is a program's suggestion. It is not a label unless a curator has accepted it." } }
             }
             dl {

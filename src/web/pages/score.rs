@@ -6,16 +6,10 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::Page;
-use crate::archive::vocab::fg;
 use crate::music::{Bar, Melody, Note, Quarters};
-use crate::store::Id;
 use crate::write;
 
 impl Page<'_, '_> {
-    pub(super) fn melody(&self, song: Id) -> Option<Melody> {
-        self.graph.parsed(song, fg::MELODY)
-    }
-
     pub(super) fn score_scripts(&self) -> Markup {
         html! { (self.script("vendor/abcjs/abcjs-basic-min.js")) (self.script("score.js")) }
     }

@@ -17,14 +17,15 @@ const PATTERNS_SHOWN: usize = 10;
 
 impl Page<'_, '_> {
     pub(super) fn song(&self, song: Id) -> Outcome<Content> {
-        let (graph, melody) = (self.graph, self.melody(song));
+        let (graph, melody) = (self.graph, self.graph.melody(song));
         let chosen = self.chosen("pattern")?;
         let patterns =
             melody.as_ref().map(|melody| self.patterns_in(song, melody, chosen)).unwrap_or_default();
+        let found = melody.as_ref().and_then(|melody| self.asked_notes(melody));
         let body = html! {
             @if graph.flag(song, fg::RESTRICTED) { p { small.caution { "Restricted: the public does not see this song." } } }
             @if let Some(melody) = &melody {
-                (score(melody, patterns.first().map_or(&[], |first| &first.notes)))
+                (score(melody, found.as_ref().map(std::slice::from_ref).or(patterns.first().map(|first| &first.notes[..])).unwrap_or_default()))
                 (self.score_scripts())
             }
             div.columns {
@@ -34,7 +35,7 @@ impl Page<'_, '_> {
                         ul.patterns {
                             @for (index, held) in patterns.iter().enumerate() {
                                 li {
-                                    button data-mark=(indices(&held.notes)) aria-pressed=(index == 0) title="Mark it in the notation" { (graph.name(held.pattern)) }
+                                    button data-mark=(indices(&held.notes)) aria-pressed=(index == 0 && found.is_none()) title="Mark it in the notation" { (graph.name(held.pattern)) }
                                     " " a href=(self.href(held.pattern)) {
                                         @if let Some(class) = held.typical_of { "typical of " (graph.name(class)) } @else { "about this pattern" }
                                     }
@@ -43,7 +44,7 @@ impl Page<'_, '_> {
                         }
                     }
                     @for lyrics in graph.values(song, fg::LYRICS) { h2 { "Words" } p.lyrics dir="auto" { (graph.text(lyrics)) } }
-                    (self.variants(song)?)
+                    (self.variants(song))
                 }
                 aside { h2 { "Catalogue" } (self.facts(song)) }
             }
@@ -55,7 +56,7 @@ impl Page<'_, '_> {
         Ok((graph.name(song).to_owned(), body))
     }
 
-    fn facts(&self, song: Id) -> Markup {
+    pub(super) fn facts(&self, song: Id) -> Markup {
         let graph = self.graph;
         let is_plain = |field: &Field| !matches!(field, Field::Label(_) | Field::Lyrics | Field::Title);
         let fields = Field::all()
@@ -79,6 +80,12 @@ impl Page<'_, '_> {
                 }
             }
         }
+    }
+
+    /// The notes that a search found, given from one as `first-last`.
+    fn asked_notes(&self, melody: &Melody) -> Option<std::ops::Range<usize>> {
+        let (first, last) = self.request.parameter("notes")?.split_once('-')?;
+        Some(first.parse::<usize>().ok()?.checked_sub(1)?..melody.notes().len().min(last.parse().ok()?))
     }
 
     /// The patterns worth showing: the one asked for, then the strongest of the song's own classes.
@@ -128,7 +135,7 @@ impl Page<'_, '_> {
             Reply::new(media_type, write(&melody, self.graph.name(song)))
                 .with("content-disposition", format!("attachment; filename*=UTF-8''{name}.{format}"))
         };
-        Some(self.melody(song).map(file).ok_or_else(Refusal::not_found))
+        Some(self.graph.melody(song).map(file).ok_or_else(Refusal::not_found))
     }
 }
 
