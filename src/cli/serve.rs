@@ -146,9 +146,10 @@ impl Publish {
             let mut graphs: BTreeMap<_, Vec<_>> =
                 sent.iter().map(|name| (name.clone(), Vec::new())).collect();
             let mut by_id = BTreeMap::<_, Vec<_>>::new();
-            graph
-                .exported(self.leaving.parts())
-                .for_each(|quad| by_id.entry(quad.graph).or_default().push(quad));
+            // Other servers repeat a triple for each graph that holds it, so each is sent in one graph only.
+            let mut quads: Vec<_> = graph.exported(self.leaving.parts()).collect();
+            quads.dedup_by_key(|quad| (quad.subject, quad.predicate, quad.object));
+            quads.into_iter().for_each(|quad| by_id.entry(quad.graph).or_default().push(quad));
             graphs.extend(
                 by_id
                     .into_iter()
