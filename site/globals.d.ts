@@ -6,5 +6,9 @@ declare const topojson: typeof import("topojson-client");
 declare class Yasgui {
   static Yasqe: { defaults: { autocompleters: string[]; value: string } };
   constructor(parent: HTMLElement | null, config: object);
-  getTab(): { setQuery(query: string): void; getYasqe(): { addKeyMap(keys: object): void } };
+  getTab(): {
+    setQuery(query: string): void;
+    getYasqe(): { addKeyMap(keys: object): void };
+    getYasr(): { config: { plugins: Record<string, object> } };
+  };
 }

@@ -13,6 +13,7 @@ const ASSETS: &[(&str, &[u8])] = assets![
     "style.css",
     "editor.js",
     "map.js",
+    "recording.js",
     "review.js",
     "score.js",
     "vendor/abcjs/abcjs-basic-min.js",

@@ -13,6 +13,7 @@
 //! ```
 
 mod assets;
+mod audio;
 mod endpoint;
 mod guard;
 mod http;
@@ -82,6 +83,8 @@ struct Site {
     pool: Pool,
     /// What a curator's cookie holds, so that the token itself never sits in a browser.
     session: String,
+    /// The map of recordings for the public and for curators, once it has been asked for.
+    layouts: [std::sync::Mutex<Option<pages::Layout>>; 2],
 }
 
 impl Server {
@@ -94,7 +97,13 @@ impl Server {
                 settings.bind
             ))
         })?;
-        let site = Site { pool: Pool::new(store, &settings)?, archive, settings, session: new_secret()? };
+        let site = Site {
+            pool: Pool::new(store, &settings)?,
+            archive,
+            settings,
+            session: new_secret()?,
+            layouts: Default::default(),
+        };
         Ok(Self { listener, site: site.into() })
     }
 

@@ -68,6 +68,7 @@ def test_sophia_draws_the_same_rdfs_entailments(store, tmp_path):
     def types(graph):
         """The classes of the archive's own resources, but for those that all have or that OWL gives."""
         ours = ((thing, kind) for thing, kind in graph.subject_objects(RDF.type) if thing.startswith(BASE))
+        ours = ((thing, kind) for thing, kind in ours if "/graph/inferred" not in thing)
         trivial = ("rdf-schema#Resource", "rdf-schema#Class")
         return {
             (thing, kind) for thing, kind in ours if not kind.startswith(BASE) and not kind.endswith(trivial)

@@ -15,6 +15,7 @@ impl Edit<'_> {
         let dependants =
             |song| graph.subjects(of_song, song).filter(is_orphan).chain(graph.having(fg::ABOUT, song));
         let gone: IdSet = songs.iter().chain(songs.iter().flat_map(dependants)).collect();
+        songs.iter().for_each(|song| self.forget_audio(song));
         gone.iter().for_each(|subject| self.remove_matching(Pattern::ANY.subject(subject)));
         songs.iter().for_each(|song| self.remove_matching(Pattern::ANY.predicate(of_song).object(song)));
     }

@@ -36,6 +36,11 @@ impl Graph<'_> {
         self.pending(self.having(fg::SUGGESTS, self.id(topic.property())))
     }
 
+    /// Whether any suggestion on a topic was made, reviewed or not.
+    pub fn has_suggestions(&self, topic: Topic) -> bool {
+        self.having(fg::SUGGESTS, self.id(topic.property())).next().is_some()
+    }
+
     /// The suggestions about one song that wait for review.
     pub fn suggestions_for(&self, song: Id) -> Vec<Suggestion> {
         self.pending(self.having(fg::OF_SONG, song))

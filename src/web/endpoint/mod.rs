@@ -26,7 +26,7 @@ pub(super) const TABLE_TYPES: [&str; 6] = [
 ];
 
 /// The media types of graphs, the usual one first.
-pub(super) const GRAPH_TYPES: [&str; 9] = [
+pub(super) const GRAPH_TYPES: [&str; 10] = [
     "text/turtle",
     "application/n-triples",
     "application/ld+json",
@@ -34,6 +34,8 @@ pub(super) const GRAPH_TYPES: [&str; 9] = [
     "application/n-quads",
     "application/trig",
     "text/n3",
+    // N-Triples had no type of its own until RDF 1.1, and rdflib still asks for it by this one.
+    "text/plain",
     "application/json",
     "application/xml",
 ];

@@ -68,6 +68,7 @@ impl Page<'_, '_> {
         entries.extend(
             (self.uses(Kind::Genre) && self.uses(Kind::Place)).then_some(("heatmap", "Genre by place")),
         );
+        entries.extend(self.has_recordings().then_some(("recordings", "Recordings")));
         entries.extend([("songs", "Songs"), ("search", "Search"), ("sparql", "SPARQL")]);
         entries.extend(self.site.settings.token.is_some().then_some(("review", "Review")));
         html! {

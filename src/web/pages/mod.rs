@@ -11,6 +11,7 @@ mod map;
 mod ontology;
 mod overview;
 mod pattern;
+mod recording;
 mod resource;
 mod review;
 mod rule;
@@ -23,6 +24,8 @@ use maud::{Markup, html};
 use oxigraph::io::RdfFormat;
 use oxigraph::model::NamedNode;
 use percent_encoding::percent_decode_str;
+
+pub(super) use recording::Layout;
 
 use super::endpoint::GRAPH_TYPES;
 use super::http::{HTML, Outcome, Refusal, Reply, Request};
@@ -77,6 +80,7 @@ impl Page<'_, '_> {
             "modes" => html(Ok(self.tree(Kind::Mode))),
             "families" => html(Ok(self.tree(Kind::Family))),
             "heatmap" => html(self.heat_map()),
+            "recordings" => html(Ok(self.recordings())),
             "songs" => html(self.songs()),
             "search" => html(self.search()),
             "review" => html(self.review()),
@@ -118,13 +122,17 @@ impl Page<'_, '_> {
         is_known.then_some(id).ok_or_else(Refusal::not_found)
     }
 
-    /// The resource that a parameter names, by its IRI or by the part after the base.
+    /// The resource with an IRI, or with the part of one that follows the base.
+    fn by_key(&self, key: &str) -> Outcome<Id> {
+        self.known(
+            &NamedNode::new(key)
+                .unwrap_or_else(|_| NamedNode::new_unchecked(format!("{}{key}", self.graph.iris().base()))),
+        )
+    }
+
+    /// The resource that a parameter names.
     fn chosen(&self, name: &str) -> Outcome<Option<Id>> {
-        let iri = |text: &str| {
-            NamedNode::new(text)
-                .unwrap_or_else(|_| NamedNode::new_unchecked(format!("{}{text}", self.graph.iris().base())))
-        };
-        self.request.parameter(name).map(|text| self.known(&iri(text))).transpose()
+        self.request.parameter(name).map(|key| self.by_key(key)).transpose()
     }
 
     /// The RDF syntax that was asked for, or `None` for a page.

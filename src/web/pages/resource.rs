@@ -8,6 +8,7 @@ use crate::archive::vocab;
 use crate::store::{Id, Pattern};
 
 const MOST_ROWS: usize = 500;
+const LONGEST_TEXT: usize = 4000;
 
 impl Page<'_, '_> {
     /// A literal as text, and a resource as a link to its page or, if the graph says nothing of it, to itself.
@@ -24,6 +25,7 @@ impl Page<'_, '_> {
                 html! { a href=(text) rel="external" { (vocab::abbreviated(text)) } }
             }
             TermRef::BlankNode(_) => html! { span.muted { "(a structure; see the RDF)" } },
+            _ if text.len() > LONGEST_TEXT => html! { span.muted { "(a long text; see the RDF)" } },
             _ => html! { (text) },
         }
     }
@@ -33,6 +35,7 @@ impl Page<'_, '_> {
             @if self.graph.suggestion(id).is_some() {
                 p { small.caution { "This is a program's suggestion. It is not a label unless a curator has accepted it." } }
             }
+            (self.timeline(id, None))
             dl {
                 @for quad in self.graph.triples(Pattern::ANY.subject(id)).take(MOST_ROWS) {
                     dt { (self.value(quad.predicate)) } dd dir="auto" { (self.value(quad.object)) }

@@ -58,9 +58,13 @@ impl Page<'_, '_> {
             return Ok(self.login());
         }
         let (graph, start) = (self.graph, self.chosen("song")?);
-        let topic =
-            Topic::ALL.into_iter().find(|topic| Some(topic.name()) == self.request.parameter("topic"));
-        let is_wanted = |it: &Suggestion| topic.is_none_or(|topic| topic == it.topic);
+        let topics: Vec<_> = Topic::ALL.into_iter().filter(|&topic| graph.has_suggestions(topic)).collect();
+        let topic = topics
+            .iter()
+            .find(|topic| Some(topic.name()) == self.request.parameter("topic"))
+            .or(topics.first())
+            .copied();
+        let is_wanted = |it: &Suggestion| topic == Some(it.topic);
         // Only as many suggestions are read as it takes to find this song and the next.
         let from_start = graph.pairs(fg::OF_SONG).filter(|&(_, song)| Some(song) >= start);
         let mut waiting = from_start
@@ -75,8 +79,7 @@ impl Page<'_, '_> {
         let body = html! {
             form.controls {
                 label { "Suggestions of" select name="topic" {
-                    option value="" { "every kind" }
-                    @for choice in Topic::ALL { option selected[topic == Some(choice)] { (choice.name()) } }
+                    @for &choice in &topics { option selected[topic == Some(choice)] { (choice.name()) } }
                 } }
                 label { "Your name, for the record" input name="author" value=[self.request.parameter("author")] placeholder="curator"; }
                 button { "Set" }
@@ -100,6 +103,7 @@ impl Page<'_, '_> {
     fn case(&self, song: Id, suggestions: impl Iterator<Item = Suggestion>, next: Option<Id>) -> Markup {
         html! {
             h2 { (self.link(song)) }
+            (self.recording(song))
             @if let Some(melody) = self.graph.melody(song) { (score(&melody, &[])) (self.score_scripts()) }
             div.columns {
                 div {

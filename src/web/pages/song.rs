@@ -10,6 +10,7 @@ use crate::labels::Kind;
 use crate::music::{Matcher, Melody, Pattern};
 use crate::read::catalogue::Field;
 use crate::store::{self, Id, IdSet};
+use crate::web::audio;
 use crate::web::http::{Outcome, Refusal, Reply};
 use crate::write;
 
@@ -24,6 +25,7 @@ impl Page<'_, '_> {
         let found = melody.as_ref().and_then(|melody| self.asked_notes(melody));
         let body = html! {
             @if graph.flag(song, fg::RESTRICTED) { p { small.caution { "Restricted: the public does not see this song." } } }
+            (self.recording(song))
             @if let Some(melody) = &melody {
                 (score(melody, found.as_ref().map(std::slice::from_ref).or(patterns.first().map(|first| &first.notes[..])).unwrap_or_default()))
                 (self.score_scripts())
@@ -120,9 +122,13 @@ impl Page<'_, '_> {
         shown.take(PATTERNS_SHOWN).filter_map(locate).collect()
     }
 
-    /// The melody as a file, if that is the format asked for.
+    /// The melody or the sound as a file, if that is the format asked for.
     pub(super) fn download(&self, song: Id, format: &str) -> Option<Outcome> {
         let (media_type, write): (_, fn(&Melody, &str) -> Vec<u8>) = match format {
+            "audio" => {
+                let path = self.graph.audio_path(song).ok_or_else(Refusal::not_found);
+                return Some(path.and_then(|path| audio::serve(self.request, &path)));
+            }
             "mid" => ("audio/midi", write::midi),
             "abc" => ("text/vnd.abc", |melody, title| write::abc(melody, title).into_bytes()),
             _ => return None,
