@@ -143,16 +143,18 @@ fn scores(blocks: &[&Block], pauses: &[f32]) -> Vec<f32> {
     (0..blocks.len()).map(score).collect()
 }
 
-/// Whether a moment follows a long pause, or scores above zero and above all others near it.
+/// Whether a moment follows a long pause, or scores high enough and above all others near it.
 fn is_cut(scores: &[f32], pauses: &[f32], moment: usize) -> bool {
     const LONG_PAUSE: f32 = 7.0;
     /// Cuts lie 12 s apart, and 8 s from either end, where one side is too short to judge.
     const APART: usize = 24;
     const EDGE: usize = 16;
+    // A recording of under 90 s is most likely one song, so it takes more to cut it.
+    let bar = if scores.len() < 180 { 2.0 } else { 0.0 };
     let judged = EDGE..scores.len().saturating_sub(EDGE);
     let rivals = moment.saturating_sub(APART).max(judged.start)..(moment + APART + 1).min(judged.end);
     pauses[moment] >= LONG_PAUSE
         || judged.contains(&moment)
-            && scores[moment] > 0.0
+            && scores[moment] > bar
             && rivals.start + argmax(scores[rivals].iter().copied()) == moment
 }
