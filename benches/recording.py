@@ -127,7 +127,7 @@ def stream(tracks: list[Path], join: str, random: np.random.Generator) -> tuple[
     sound, spans, start = np.zeros(400 * RATE, np.float32), [], 0
     for index in random.permutation(len(usable))[:6]:
         whole = opening(usable[index])
-        length = min(len(whole), random.integers(15 * RATE, 60 * RATE))
+        length = min(len(whole), int(random.integers(15 * RATE, 60 * RATE)))
         part = whole[random.integers(len(whole) - length + 1) :][:length]
         from_edge = np.minimum(np.arange(length), np.arange(length)[::-1])
         fade = np.sqrt(np.minimum(from_edge / (2 * RATE), 1)) if join == "fade" else 1
@@ -141,7 +141,7 @@ def stream(tracks: list[Path], join: str, random: np.random.Generator) -> tuple[
 
 
 def boundaries(spans: Array) -> Array:
-    return (spans[:-1, 1] + spans[1:, 0]) / 2
+    return np.asarray((spans[:-1, 1] + spans[1:, 0]) / 2)
 
 
 def f_measure(truths: list[Array], found: list[Array]) -> float:
@@ -248,7 +248,7 @@ def ornamented(rate: float, rises: bool, random: np.random.Generator) -> Array:
         note = degree + 45 * np.sin(2 * np.pi * (rate * random.uniform(0.9, 1.1) * times + random.random()))
         parts.append((note - 150 * np.exp(-times / 0.12))[:: 1 if rises else -1])
     cents = np.concatenate(parts)
-    return cents + random.normal(0, 5, len(cents))
+    return np.asarray(cents + random.normal(0, 5, len(cents)))
 
 
 def ornaments(scratch: Path) -> None:
