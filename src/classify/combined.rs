@@ -9,12 +9,13 @@ use rayon::prelude::*;
 
 use super::blend::Opinion;
 use super::dense::Measurements;
-use super::linear::{self, Matrix, Objective};
+use super::linear::{self, Design, Matrix, Objective};
 use super::melodic::{self, Columns};
 use super::task::{Scores, Task};
 use super::tokens::Bags;
 use super::words::{self, Text};
 use super::{Song, global, semi};
+use crate::recording::mode::Ridge;
 use crate::similar::Neighbour;
 
 /// The model of all views is a support vector machine, which errs differently from the ridge regressions.
@@ -58,6 +59,7 @@ pub(super) struct Combined {
     /// The many small views of the melody.
     melodic: Vec<Expert>,
     others: Vec<Expert>,
+    recordings: Vec<Option<Vec<f32>>>,
 }
 
 impl Combined {
@@ -68,40 +70,56 @@ impl Combined {
             Some(global::features(song.melody?, columns.as_ref()?))
         };
         let measured: Vec<_> = songs.par_iter().zip(&columns).map(measure).collect();
-        let recorded: Vec<_> = songs.iter().map(|song| song.recording).collect();
-        let dense = [
-            (Measurements::new(&measured).map(Features::Binned), 0.5, 1.0),
-            (Measurements::new(&measured).map(Features::Linear), 2.0, 0.2),
-            (Measurements::new(&recorded).map(Features::Binned), 0.5, 3.0),
-            (Measurements::new(&recorded).map(Features::Linear), 0.5, 2.0),
-        ];
-        let dense = dense
-            .into_iter()
-            .filter_map(|(features, penalty, weight)| Some(Expert { features: features?, penalty, weight }));
-        Self { melodic, others: verbal.into_iter().chain(dense).collect() }
+        let dense = |features: fn(Measurements) -> Features, penalty, weight| {
+            Some(Expert { features: features(Measurements::new(&measured)?), penalty, weight })
+        };
+        let global = [dense(Features::Binned, 0.5, 1.0), dense(Features::Linear, 2.0, 0.2)];
+        let recordings = songs.iter().map(|song| song.recording.map(Vec::from)).collect();
+        Self { melodic, others: verbal.into_iter().chain(global.into_iter().flatten()).collect(), recordings }
     }
 
     pub fn opinions(&self, task: &Task<'_>, neighbours: &[Vec<Neighbour>]) -> Vec<Opinion> {
-        let opinion =
-            |scores, weight: f32| Opinion { scores, usual_weight: weight, spread: 0.7 + weight / 3.0 };
-        let experts: Vec<_> = self.melodic.iter().chain(&self.others).collect();
-        let matrices: Vec<_> =
-            experts.par_iter().map(|expert| (expert.matrix(task), expert.weight)).collect();
-        let ridge = |(expert, (matrix, _)): (&&Expert, &(Matrix, _))| {
-            let objective = Objective { penalty: expert.penalty, hinge: false, passes: 4 };
-            opinion(linear::one_against_rest(matrix, task, objective), expert.weight)
-        };
-        let skipped = if task.sizes.len() > MANY_LABELS { self.melodic.len() } else { 0 };
-        let mut opinions: Vec<_> = experts.par_iter().zip(&matrices).skip(skipped).map(ridge).collect();
-
-        let joint = Matrix::join(&matrices, task.songs());
-        drop(matrices);
-        opinions.push(opinion(linear::one_against_rest(&joint, task, JOINT), 1.5));
-        opinions.extend(semi::is_worthwhile(task).then(|| opinion(semi::self_train(&joint, task), 4.0)));
+        let mut opinions = self.linear_opinions(task);
         opinions.push(opinion(votes(task, neighbours), 1.5));
+        if self.recordings.iter().any(Option::is_some) {
+            opinions.push(opinion(self.modal_scores(task), 10.0));
+        }
         opinions.extend(intercepts(task));
         opinions
     }
+
+    fn linear_opinions(&self, task: &Task<'_>) -> Vec<Opinion> {
+        let experts = self.melodic.par_iter().chain(&self.others);
+        let views: Vec<_> = experts.map(|expert| (expert, expert.matrix(task))).collect();
+        let ridge = |(expert, matrix): &(&Expert, Matrix)| {
+            let objective = Objective { penalty: expert.penalty, hinge: false, passes: 4 };
+            opinion(linear::one_against_rest(&Design::of([(matrix, 1.0)]), task, objective), expert.weight)
+        };
+        let skipped = if task.sizes.len() > MANY_LABELS { self.melodic.len() } else { 0 };
+        let mut opinions: Vec<_> = views[skipped..].par_iter().map(ridge).collect();
+        if !views.is_empty() {
+            let joint = Design::of(views.iter().map(|(expert, matrix)| (matrix, expert.weight)));
+            opinions.push(opinion(linear::one_against_rest(&joint, task, JOINT), 1.5));
+            opinions.extend(semi::is_worthwhile(task).then(|| opinion(semi::self_train(&joint, task), 4.0)));
+        }
+        opinions
+    }
+
+    /// What the classifier of modes makes of each recording.
+    fn modal_scores(&self, task: &Task<'_>) -> Scores {
+        task.cross_fit(|fold| {
+            let example = |song: usize| Some((self.recordings[song].as_deref()?, task.labels(song, fold)[0]));
+            let model =
+                Ridge::train(&task.labelled(fold).filter_map(example).collect::<Vec<_>>(), task.sizes.len());
+            move |song: usize, row: &mut [f32]| {
+                self.recordings[song].iter().for_each(|point| row.copy_from_slice(&model.scores(point)));
+            }
+        })
+    }
+}
+
+fn opinion(scores: Scores, weight: f32) -> Opinion {
+    Opinion { scores, usual_weight: weight, spread: 0.7 + weight / 3.0 }
 }
 
 fn melodic_experts(columns: &[Option<Columns>]) -> Vec<Expert> {

@@ -1,4 +1,4 @@
-//! Measurements of songs, such as global features, made fit for a linear model.
+//! The global features of songs, made fit for a linear model.
 
 use super::global::{deviation, mean};
 use super::linear::Matrix;

@@ -42,26 +42,43 @@ impl Matrix {
         self.squares.push((listed / total, private / total));
     }
 
-    /// Matrices side by side, each with its share of the squared length.
-    pub fn join(parts: &[(Self, f32)], rows: usize) -> Self {
-        let mut joined = Self::new(parts.iter().map(|(part, _)| part.width).sum());
-        joined.entries.reserve_exact(parts.iter().map(|(part, _)| part.entries.len()).sum());
-        let mut entries = Vec::new();
-        for row in 0..rows {
-            let (mut offset, mut private) = (0, 0.0);
-            for (part, share) in parts {
-                let scale = share.sqrt();
-                entries.extend(part.row(row).iter().map(|&(column, value)| (offset + column, value * scale)));
-                private += share * part.squares[row].1;
-                offset += part.width as u32;
-            }
-            joined.push_unit(entries.drain(..), private);
-        }
-        joined
-    }
-
     fn row(&self, row: usize) -> &[(u32, f32)] {
         &self.entries[self.starts[row]..self.starts[row + 1]]
+    }
+}
+
+/// Matrices side by side, each with a share of the squared length of rows that again have unit length.
+pub(super) struct Design<'a> {
+    /// Each matrix with its first column and its scale.
+    parts: Vec<(&'a Matrix, usize, f32)>,
+    width: usize,
+    /// For each row: its scale, and its squared lengths as in a matrix.
+    rows: Vec<(f32, (f32, f32))>,
+}
+
+impl<'a> Design<'a> {
+    pub fn of(shares: impl IntoIterator<Item = (&'a Matrix, f32)>) -> Self {
+        let (mut parts, mut width, mut squares) = (Vec::new(), 0, Vec::new());
+        for (matrix, share) in shares {
+            parts.push((matrix, width, share.sqrt()));
+            width += matrix.width;
+            squares.resize(matrix.squares.len(), (0.0, 0.0));
+            for (sum, (listed, private)) in squares.iter_mut().zip(&matrix.squares) {
+                *sum = (sum.0 + share * listed, sum.1 + share * private);
+            }
+        }
+        let row = |(listed, private): (f32, f32)| {
+            let total = (listed + private).max(1e-12);
+            (total.sqrt().recip(), (listed / total, private / total))
+        };
+        Self { parts, width, rows: squares.into_iter().map(row).collect() }
+    }
+
+    /// The entries of a row in each matrix, with that matrix's first column and the scale of the entries.
+    fn row(&self, row: usize) -> impl Iterator<Item = (&[(u32, f32)], usize, f32)> {
+        self.parts
+            .iter()
+            .map(move |&(matrix, first, scale)| (matrix.row(row), first, scale * self.rows[row].0))
     }
 }
 
@@ -80,19 +97,19 @@ pub(super) struct Objective {
 #[repr(align(64))]
 struct Weights(Lanes);
 
-/// Sixteen linear models of one matrix.
+/// Sixteen linear models of one design.
 pub(super) struct Machine<'a> {
-    matrix: &'a Matrix,
+    design: &'a Design<'a>,
     weights: Vec<Weights>,
     duals: Vec<Lanes>,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(matrix: &'a Matrix) -> Self {
+    pub fn new(design: &'a Design<'a>) -> Self {
         Self {
-            matrix,
-            weights: vec![Weights::default(); matrix.width],
-            duals: vec![[0.0; LANES]; matrix.squares.len()],
+            design,
+            weights: vec![Weights::default(); design.width],
+            duals: vec![[0.0; LANES]; design.rows.len()],
         }
     }
 
@@ -104,7 +121,7 @@ impl<'a> Machine<'a> {
         for _ in 0..objective.passes {
             random.shuffle(&mut order);
             for &row in &order {
-                let (listed, private) = self.matrix.squares[row];
+                let (listed, private) = self.design.rows[row].1;
                 let (scores, slack) = (self.scores(row), objective.penalty + private);
                 let steps: Lanes = std::array::from_fn(|lane| {
                     let (target, dual) = (targets[row][lane], self.duals[row][lane]);
@@ -113,18 +130,23 @@ impl<'a> Machine<'a> {
                     if target.is_nan() || is_beyond { -dual } else { step }
                 });
                 self.duals[row].iter_mut().zip(steps).for_each(|(dual, step)| *dual += step);
-                add(&mut self.weights, self.matrix.row(row), steps);
+                for (entries, first, scale) in self.design.row(row) {
+                    add(&mut self.weights[first..], entries, steps.map(|step| step * scale));
+                }
             }
         }
     }
 
     pub fn scores(&self, row: usize) -> Lanes {
-        dot(&self.weights, self.matrix.row(row))
+        self.design.row(row).fold([0.0; LANES], |sums, (entries, first, scale)| {
+            let part = dot(&self.weights[first..], entries);
+            std::array::from_fn(|lane| sums[lane] + scale * part[lane])
+        })
     }
 
     /// How much of a song's scores comes from its own target.
     pub fn own_part(&self, row: usize) -> Lanes {
-        self.duals[row].map(|dual| dual * self.matrix.squares[row].0)
+        self.duals[row].map(|dual| dual * self.design.rows[row].1.0)
     }
 }
 
@@ -162,7 +184,7 @@ pub(super) fn modelled(task: &Task<'_>) -> Vec<usize> {
 ///
 /// Ridge regression aims at how far a song is from an outcome's prior, so that it needs no intercept and a
 /// song with an empty vector scores zero.
-pub(super) fn one_against_rest(matrix: &Matrix, task: &Task<'_>, objective: Objective) -> Scores {
+pub(super) fn one_against_rest(design: &Design<'_>, task: &Task<'_>, objective: Objective) -> Scores {
     let (priors, outcomes) = (task.priors(), modelled(task));
     let with_outcomes = |fold| outcomes.iter().map(move |&outcome| (fold, outcome));
     let models: Vec<_> = task.needed_folds().into_iter().flat_map(with_outcomes).collect();
@@ -174,7 +196,7 @@ pub(super) fn one_against_rest(matrix: &Matrix, task: &Task<'_>, objective: Obje
     let train = |models: &[(usize, usize)]| {
         let targets =
             |song| std::array::from_fn(|lane| models.get(lane).map_or(f32::NAN, |model| target(song, model)));
-        let mut machine = Machine::new(matrix);
+        let mut machine = Machine::new(design);
         machine.train(&(0..task.songs()).map(targets).collect::<Vec<_>>(), objective);
         let is_scored = |&song: &usize| models.iter().any(|&(fold, _)| fold == task.fold_of(song));
         (0..task.songs()).filter(is_scored).map(|song| (song, machine.scores(song))).collect::<Vec<_>>()
@@ -209,8 +231,9 @@ mod tests {
         let side = |row: usize, lane: usize| matrix.row(row)[lane % 6].1.signum();
         let target = |row, lane| if (row + lane) % 7 == 0 { f32::NAN } else { side(row, lane) };
         let targets: Vec<Lanes> = (0..40).map(|row| std::array::from_fn(|lane| target(row, lane))).collect();
+        let design = Design::of([(&matrix, 2.0)]);
         for hinge in [false, true] {
-            let mut machine = Machine::new(&matrix);
+            let mut machine = Machine::new(&design);
             machine.train(&targets, Objective { penalty: 0.5, hinge, passes: 100 });
             for (lane, column) in (0..LANES).flat_map(|lane| (0..6).map(move |column| (lane, column))) {
                 let pull = |row: usize| {

@@ -55,7 +55,7 @@ pub struct Song<'a> {
     pub title: &'a str,
     /// Its lyrics with their line breaks, or nothing.
     pub lyrics: &'a str,
-    /// Measurements of a recording of it, the same ones for every song that has any.
+    /// The point of a recording of it in a [`Space`](crate::recording::mode::Space) that all the songs share.
     pub recording: Option<&'a [f32]>,
 }
 
@@ -124,6 +124,13 @@ pub struct Settings {
     pub evidence: Vec<Evidence>,
     /// Decides how songs are dealt into folds.
     pub seed: u64,
+}
+
+impl Settings {
+    /// Whether a kind of evidence is asked for, and the method can use it.
+    pub fn allows(&self, kind: Evidence) -> bool {
+        self.evidence.contains(&kind) && (self.method == Method::Combined || kind == Evidence::Melody)
+    }
 }
 
 impl Default for Settings {

@@ -8,7 +8,7 @@ use super::blend::{Opinion, blend};
 use super::combined::Combined;
 use super::dense::Measurements;
 use super::ensemble::Ensemble;
-use super::linear::{self, Objective};
+use super::linear::{self, Design, Objective};
 use super::melodic::Columns;
 use super::rules::Patterns;
 use super::task::{Scores, Task};
@@ -43,10 +43,7 @@ pub struct Classifier<'a> {
 impl<'a> Classifier<'a> {
     /// Reads the songs. Schemes must list the same songs in the same order.
     pub fn new(songs: &[Song<'a>], mut settings: Settings) -> Result<Self, Error> {
-        let suits = |kind: Evidence| settings.method == Method::Combined || kind == Evidence::Melody;
-        let is_used = |&kind: &Evidence| {
-            settings.evidence.contains(&kind) && suits(kind) && songs.iter().any(|song| kind.is_in(song))
-        };
+        let is_used = |&kind: &Evidence| settings.allows(kind) && songs.iter().any(|song| kind.is_in(song));
         let evidence: Vec<_> = Evidence::ALL.into_iter().filter(is_used).collect();
         if evidence.is_empty() {
             return Err(Error::NoEvidence(settings.method));
@@ -89,7 +86,9 @@ impl<'a> Classifier<'a> {
         let opinions = match &self.model {
             Model::Combined(combined) => combined.opinions(task, self.neighbours()),
             Model::Viewpoints(ensemble) => alone(ensemble.scores(task)),
-            Model::Svm(features) => alone(linear::one_against_rest(&features.standardised(task), task, SVM)),
+            Model::Svm(features) => {
+                alone(linear::one_against_rest(&Design::of([(&features.standardised(task), 1.0)]), task, SVM))
+            }
             Model::Rules => alone(self.patterns().scores(task)),
         };
         blend(&opinions, task)

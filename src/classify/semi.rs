@@ -6,7 +6,7 @@
 //! normalisation, 2003), and the first model keeps a say. Each inner fold has a run of its own, in which its
 //! songs count as unlabelled, so the blend sees honestly whether all this helps.
 
-use super::linear::{LANES, Lanes, Machine, Matrix, Objective};
+use super::linear::{Design, LANES, Lanes, Machine, Objective};
 use super::task::{Role, Scores, Task, softmax};
 
 const ROUNDS: usize = 4;
@@ -26,9 +26,9 @@ pub(super) fn is_worthwhile(task: &Task<'_>) -> bool {
     unlabelled * 10 >= task.labelled(task.folds).count() && task.sizes.len() <= 3 * LANES
 }
 
-pub(super) fn self_train(matrix: &Matrix, task: &Task<'_>) -> Scores {
+pub(super) fn self_train(design: &Design<'_>, task: &Task<'_>) -> Scores {
     task.cross_fit(|fold| {
-        let mut student = Student::new(matrix, task, fold);
+        let mut student = Student::new(design, task, fold);
         let first = student.learn(None, Objective { penalty: 0.2, hinge: false, passes: 4 });
         let mut scores = first.clone();
         for _ in 0..ROUNDS {
@@ -55,9 +55,9 @@ struct Student<'a> {
 }
 
 impl<'a> Student<'a> {
-    fn new(matrix: &'a Matrix, task: &'a Task<'a>, fold: usize) -> Self {
+    fn new(design: &'a Design<'a>, task: &'a Task<'a>, fold: usize) -> Self {
         let is_open = |&song: &usize| task.roles[song] != Role::Unseen && task.labels(song, fold).is_empty();
-        let machines = task.sizes.chunks(LANES).map(|_| Machine::new(matrix)).collect();
+        let machines = task.sizes.chunks(LANES).map(|_| Machine::new(design)).collect();
         Self {
             task,
             fold,

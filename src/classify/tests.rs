@@ -136,9 +136,12 @@ fn a_planted_slip_heads_the_audit_and_a_broad_label_is_no_slip() {
 }
 
 #[test]
-fn measurements_of_recordings_are_evidence_too() {
+fn recordings_are_evidence_too() {
     let (sample, mut random) = (Sample::new(60), fastrand::Rng::with_seed(3));
-    let measure = |&class: &usize| [random.f32(), (class as f32).powi(2) + random.f32(), random.f32()];
+    let measure = |&class: &usize| {
+        let (sine, cosine) = (2.0 * class as f32 + random.f32()).sin_cos();
+        [sine, cosine]
+    };
     let measured: Vec<_> = sample.truth.iter().map(measure).collect();
     let songs: Vec<_> = measured.iter().map(|row| Song { recording: Some(row), ..Song::default() }).collect();
     let classifier = classifier(&songs, Method::Combined, &Evidence::ALL);

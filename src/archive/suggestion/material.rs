@@ -10,6 +10,7 @@ use crate::archive::{Error, Graph, Labelling, Songs};
 use crate::classify::{Classifier, Reason, Settings, Song};
 use crate::labels::Kind;
 use crate::music::Melody;
+use crate::recording::mode::{self, Performance, Space};
 use crate::stats::Table;
 
 /// What may be learnt from: melodies, titles, lyrics and recordings. No other column is ever read.
@@ -39,6 +40,12 @@ impl<'a, 'g> Material<'a, 'g> {
     /// Adds songs that are not in the archive, to be given labels too.
     pub fn with_visitors(mut self, visitors: impl IntoIterator<Item = Song<'a>>) -> Self {
         self.evidence.extend(visitors);
+        self
+    }
+
+    /// Adds the point of each song's recording, where it has one. Visitors come last, as ever.
+    pub fn with_recordings(mut self, points: &'a [Option<Vec<f32>>]) -> Self {
+        self.evidence.iter_mut().zip(points).for_each(|(song, point)| song.recording = point.as_deref());
         self
     }
 
@@ -133,6 +140,27 @@ impl<'a, 'g> Material<'a, 'g> {
     /// Whether the graph shows anything that the public may not see.
     pub fn is_private(&self) -> bool {
         self.graph.pairs(fg::RESTRICTED).any(|(subject, _)| self.graph.flag(subject, fg::RESTRICTED))
+    }
+}
+
+impl Graph<'_> {
+    /// [`recording_features`](Self::recording_features) for the songs and then for some visitors, in one space.
+    pub fn recording_features_with(
+        &self,
+        songs: &Songs,
+        visitors: Vec<Option<Performance>>,
+    ) -> Vec<Option<Vec<f32>>> {
+        let (mut owners, mut performances) = self.performances(songs);
+        let mut points = vec![None; songs.ids().len() + visitors.len()];
+        for (visitor, performance) in (songs.ids().len()..).zip(visitors) {
+            owners.extend(performance.as_ref().map(|_| visitor));
+            performances.extend(performance);
+        }
+        mode::agree(&mut performances);
+        for (owner, point) in owners.into_iter().zip(Space::of(&performances).points()) {
+            points[owner] = Some(point.clone());
+        }
+        points
     }
 }
 

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use super::{Learning, with_material};
 use crate::classify::{Classifier, Evaluation, Protocol};
+use crate::cli::audio::{mode_table, show_mode_table};
 use crate::cli::context::count;
 use crate::cli::output::{Cell, Format, row};
 use crate::cli::{Context, Outcome};
 use crate::labels::{Kind, Scheme};
+use crate::recording::mode;
 use crate::similar::variant_groups;
 
 /// A confusion matrix with more columns than this does not fit a terminal.
@@ -49,7 +51,7 @@ type Results = [(&'static str, Evaluation); 2];
 
 impl Evaluate {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        with_material(context, |material| {
+        with_material(context, Some(&self.learning), &[], |graph, material| {
             let (chosen, scheme) = self.choose(&material.labelling(self.scheme).scheme);
             let songs: Vec<_> = chosen.iter().map(|&song| material.evidence[song]).collect();
             let classifier = Classifier::new(&songs, self.learning.settings())?;
@@ -68,11 +70,20 @@ impl Evaluate {
                 self.folds
             ));
             let name = |song: usize| &material.songs.names()[chosen[song]];
-            match context.format() {
-                _ if self.predictions => list_predictions(context, &results, &scheme, name),
-                Format::Table => show_tables(context, &results, &scheme),
-                _ => list_measures(context, &results, &scheme),
+            if self.predictions {
+                return list_predictions(context, &results, &scheme, name);
             }
+            let is_modal = self.scheme == Kind::Mode && classifier.settings().allows(Evidence::Recording);
+            let representations = if is_modal { mode_table(context, graph)? } else { Vec::new() };
+            if context.format() != Format::Table {
+                return list_measures(context, &results, &scheme, &representations);
+            }
+            show_tables(context, &results, &scheme)?;
+            if !representations.is_empty() {
+                context.note("\nRepresentations of the contours:");
+                show_mode_table(context, &representations)?;
+            }
+            Ok(())
         })
     }
 
@@ -120,7 +131,12 @@ fn of_class(Evaluation { confusion, .. }: &Evaluation, at: usize) -> [(&'static 
 }
 
 /// Every figure, one to a row.
-fn list_measures(context: &Context, results: &Results, scheme: &Scheme) -> Outcome {
+fn list_measures(
+    context: &Context,
+    results: &Results,
+    scheme: &Scheme,
+    representations: &[(String, mode::Row)],
+) -> Outcome {
     let mut rows = Vec::new();
     for (folds, result) in results {
         let path = |at: usize| &scheme.classes()[result.classes[at]].path;
@@ -139,6 +155,13 @@ fn list_measures(context: &Context, results: &Results, scheme: &Scheme) -> Outco
                     .map(|(other, songs)| row![*folds, "confusion", path(at), path(other), songs]),
             );
         }
+    }
+    for (name, figures) in representations {
+        rows.extend(
+            figures
+                .measures()
+                .map(|(measure, value)| row!["representation", measure, name, Cell::Empty, value]),
+        );
     }
     context.table(&["folds", "measure", "label", "predicted", "value"])?.rows(rows)
 }

@@ -8,8 +8,12 @@ mod suggest;
 pub(super) use suggest::{analyse, propose_kin};
 
 use super::{Context, Outcome};
+use crate::archive::Graph;
 use crate::archive::suggestion::Material;
-use crate::classify::{Evidence, Method, Settings};
+use crate::classify::{Evidence, Method, Settings, Song};
+use crate::intake;
+use crate::read::catalogue::Field;
+use crate::recording::mode::Performance;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -59,10 +63,41 @@ pub(super) struct Keeping {
     dry_run: bool,
 }
 
-/// Reads what may be learnt from.
-fn with_material<T>(context: &Context, work: impl FnOnce(Material<'_, '_>) -> Outcome<T>) -> Outcome<T> {
+/// Reads what may be learnt from, in the store and in `visitors`. Placing recordings takes seconds, so it is
+/// done only for a method that uses them.
+fn with_material<T>(
+    context: &Context,
+    learning: Option<&Learning>,
+    visitors: &[intake::Song],
+    work: impl FnOnce(&Graph<'_>, Material<'_, '_>) -> Outcome<T>,
+) -> Outcome<T> {
+    let listens =
+        learning.map(Learning::settings).is_some_and(|settings| settings.allows(Evidence::Recording));
     context.read(|graph| {
         let songs = graph.songs();
-        work(Material::new(graph, &songs, &graph.melodies(&songs)))
+        let performances: Vec<_> = visitors.iter().map(performance).collect();
+        let points = match listens {
+            false => Vec::new(),
+            true if performances.iter().all(Option::is_none) => graph.recording_features(&songs),
+            true => graph.recording_features_with(&songs, performances),
+        };
+        let melodies = graph.melodies(&songs);
+        work(
+            graph,
+            Material::new(graph, &songs, &melodies)
+                .with_visitors(visitors.iter().map(evidence))
+                .with_recordings(&points),
+        )
     })
+}
+
+fn evidence(song: &intake::Song) -> Song<'_> {
+    let [title, lyrics] =
+        [Field::Title, Field::Lyrics].map(|field| song.record.value(field).unwrap_or_default());
+    Song { melody: song.melody.as_ref(), title, lyrics, recording: None }
+}
+
+fn performance(song: &intake::Song) -> Option<Performance> {
+    let tonic = song.record.value(Field::Tonic).and_then(|tonic| tonic.parse().ok());
+    Performance::new(&song.recording.as_ref()?.contour.parse().ok()?, tonic)
 }

@@ -6,13 +6,12 @@ use super::{Keeping, Learning, with_material};
 use crate::archive::findings::Study;
 use crate::archive::suggestion::{Material, Proposal, Proposals, Topic};
 use crate::archive::{Edit, Graph};
-use crate::classify::{Classifier, Settings, Song};
+use crate::classify::{Classifier, Settings};
 use crate::cli::context::count;
 use crate::cli::output::{Cell, row};
 use crate::cli::{Context, Outcome};
 use crate::intake;
 use crate::labels::Kind;
-use crate::read::catalogue::Field;
 
 /// `analyse` is meant to be quick, so beyond these sizes it leaves suggestions to their own commands.
 const ANALYSED_SONGS: usize = 20_000;
@@ -42,11 +41,7 @@ pub(in crate::cli) struct Suggest {
 impl Suggest {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let visitors = self.read_visitors(context)?;
-        let (proposals, rows) = context.read(|graph| {
-            let songs = graph.songs();
-            let melodies = graph.melodies(&songs);
-            let material =
-                Material::new(graph, &songs, &melodies).with_visitors(visitors.iter().map(evidence));
+        let (proposals, rows) = with_material(context, Some(&self.learning), &visitors, |_, material| {
             let classifier = Classifier::new(&material.evidence, self.learning.settings())?;
             let proposals = material.suggest(&classifier, self.scheme)?;
 
@@ -90,12 +85,6 @@ impl Suggest {
     }
 }
 
-fn evidence(song: &intake::Song) -> Song<'_> {
-    let [title, lyrics] =
-        [Field::Title, Field::Lyrics].map(|field| song.record.value(field).unwrap_or_default());
-    Song { melody: song.melody.as_ref(), title, lyrics, recording: None }
-}
-
 /// List the labels that look wrong, worst first, with the reasons
 ///
 /// Each song is judged by a model that has not seen its label. The corrections are kept for `folkgraph review`.
@@ -117,7 +106,7 @@ pub(in crate::cli) struct Audit {
 
 impl Audit {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let (proposals, rows) = with_material(context, |material| {
+        let (proposals, rows) = with_material(context, Some(&self.learning), &[], |_, material| {
             let classifier = Classifier::new(&material.evidence, self.learning.settings())?;
             let proposals = material.audit(&classifier, self.scheme, self.top.unwrap_or(usize::MAX))?;
             let row = |it: &Proposal| {
@@ -140,7 +129,7 @@ impl Audit {
 
 /// `folkgraph families` and `folkgraph duplicates`.
 pub(in crate::cli) fn propose_kin(context: &Context, topic: Topic, keeping: &Keeping) -> Outcome {
-    let (proposals, rows) = with_material(context, |material| {
+    let (proposals, rows) = with_material(context, None, &[], |_, material| {
         let propose = if topic == Topic::Family { Material::families } else { Material::duplicates };
         let proposals = propose(&material, &material.neighbours());
         let row = |it: &Proposal| {
@@ -180,8 +169,15 @@ pub(in crate::cli) fn analyse(
             "In an archive this large, run `folkgraph suggest`, `families` and `duplicates` for suggestions.",
         );
     } else {
-        let material = Material::new(graph, &study.songs, &study.melodies);
-        all.extend(suggest_usual(context, &material, study));
+        let kinds = worth_suggesting(context, study);
+        let points = if kinds.is_empty() { Vec::new() } else { graph.recording_features(&study.songs) };
+        let material = Material::new(graph, &study.songs, &study.melodies).with_recordings(&points);
+        // An archive with no evidence or too few labels has nothing to suggest, which is no fault here.
+        if !kinds.is_empty()
+            && let Ok(classifier) = Classifier::new(&material.evidence, Settings::default())
+        {
+            all.extend(kinds.into_iter().filter_map(|kind| material.suggest(&classifier, kind).ok()));
+        }
         if study.melodies.iter().any(Option::is_some) {
             let neighbours = material.neighbours();
             all.extend([material.families(&neighbours), material.duplicates(&neighbours)]);
@@ -199,9 +195,9 @@ pub(in crate::cli) fn analyse(
     })
 }
 
-fn suggest_usual(context: &Context, material: &Material<'_, '_>, study: &Study) -> Vec<Proposals> {
-    let (mut classifier, mut all) = (None, Vec::new());
-    for kind in [Kind::Genre, Kind::Place, Kind::Mode] {
+/// The schemes that some songs lack, and that are small enough to learn quickly.
+fn worth_suggesting(context: &Context, study: &Study) -> Vec<Kind> {
+    let is_worth = |&kind: &Kind| {
         let scheme = &study.labelling(kind).scheme;
         let open = (0..scheme.song_count()).filter(|&song| scheme.labels(song).is_empty()).count();
         if open > 0 && scheme.classes().len() > ANALYSED_CLASSES {
@@ -209,16 +205,10 @@ fn suggest_usual(context: &Context, material: &Material<'_, '_>, study: &Study) 
                 "For {} without a {kind}, run `folkgraph suggest {kind}`.",
                 count(open, "song")
             ));
-        } else if open > 0 && scheme.classes().len() > 1 {
-            // An archive with no evidence or too few labels has nothing to suggest, which is no fault here.
-            let classifier =
-                classifier.get_or_insert_with(|| Classifier::new(&material.evidence, Settings::default()));
-            all.extend(
-                classifier.as_ref().ok().and_then(|classifier| material.suggest(classifier, kind).ok()),
-            );
         }
-    }
-    all
+        open > 0 && (2..=ANALYSED_CLASSES).contains(&scheme.classes().len())
+    };
+    [Kind::Genre, Kind::Place, Kind::Mode].into_iter().filter(is_worth).collect()
 }
 
 impl Keeping {

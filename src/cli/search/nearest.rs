@@ -1,16 +1,18 @@
 //! `folkgraph similar`.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use super::Within;
-use crate::archive::Graph;
+use crate::archive::recording::Neighbourhood;
 use crate::archive::vocab::dcterms;
+use crate::archive::{Graph, Songs};
 use crate::cli::output::{Table, row};
 use crate::cli::{Context, Outcome};
 use crate::music::Melody;
 use crate::read;
 use crate::similar::{Alignment, Sketch};
-use crate::store::Id;
+use crate::store::{Id, IdSet};
 
 /// List the songs whose melodies align best with a song's, in any key
 ///
@@ -34,14 +36,26 @@ pub(in crate::cli) struct Similar {
     /// Align every song, however large the archive
     #[arg(long)]
     exhaustive: bool,
+    /// What to compare [default: the recording for a song with a pitch contour, otherwise the melody]
+    #[arg(long, value_name = "KIND")]
+    evidence: Option<Basis>,
     #[command(flatten)]
     within: Within,
 }
 
-/// A melody whose nearest songs are wanted. One from a file has no song.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Basis {
+    /// The notes, by alignment
+    Melody,
+    /// The use of pitch in a recording, which tells the mode
+    #[value(alias = "contour")]
+    Recording,
+}
+
+/// A song, or a melody from a file, whose nearest songs are wanted.
 struct Subject {
     name: String,
-    melody: Melody,
+    melody: Option<Melody>,
     song: Option<Id>,
 }
 
@@ -65,19 +79,51 @@ impl Similar {
                 ],
                 false => &["song", "other", "score", "title", "aligned"],
             })?;
-            for subject in
-                named.into_iter().flatten().chain(every.into_iter().filter_map(|song| stored(graph, song)))
+            let recordings = LazyCell::new(|| {
+                let songs = graph.songs();
+                (graph.similar_recordings(&songs), songs)
+            });
+            let listens = self.evidence.map_or(!self.notes, |basis| basis == Basis::Recording);
+            for mut subject in
+                named.into_iter().flatten().chain(every.into_iter().map(|song| stored(graph, song)))
             {
-                let nearest = match subject.song {
+                let recorded = subject.song.filter(|&song| listens && graph.segment(song).is_some());
+                let by_recording =
+                    recorded.and_then(|song| self.alike_in_mode(&recordings, song, within.as_ref()));
+                subject.melody.take_if(|_| by_recording.is_some() || self.evidence == Some(Basis::Recording));
+                let by_melody = subject.melody.as_ref().map(|melody| match subject.song {
                     Some(song) => lookup.similar(song, self.top, within.as_ref()),
-                    None => lookup.similar_to_melody(&subject.melody, self.top, within.as_ref()),
-                };
-                nearest
-                    .into_iter()
-                    .try_for_each(|(other, score)| self.show(&mut table, graph, &subject, other, score))?;
+                    None => lookup.similar_to_melody(melody, self.top, within.as_ref()),
+                });
+                let nearest = by_recording.or(by_melody);
+                if nearest.is_none() && !self.songs.is_empty() {
+                    context.problem(format!(
+                        "`{}` has no melody or recording of the kind to compare",
+                        subject.name
+                    ));
+                }
+                for (other, score) in nearest.into_iter().flatten() {
+                    self.show(&mut table, graph, &subject, other, score)?;
+                }
             }
             Ok(table.finish()?)
         })
+    }
+
+    fn alike_in_mode(
+        &self,
+        (space, songs): &(Neighbourhood, Songs),
+        song: Id,
+        within: Option<&IdSet>,
+    ) -> Option<Vec<(Id, f32)>> {
+        let nearest = space.nearest(songs.index(song)?, within.map_or(self.top, |_| songs.ids().len()))?;
+        let nearest = nearest.into_iter().map(|(other, score)| (songs.ids()[other], score));
+        Some(
+            nearest
+                .filter(|&(other, _)| within.is_none_or(|set| set.contains(other)))
+                .take(self.top)
+                .collect(),
+        )
     }
 
     fn show(
@@ -90,15 +136,16 @@ impl Similar {
     ) -> Outcome {
         let start = row![&subject.name, graph.song_name(other), score];
         // For a whole archive, tracing the paths would take far longer than finding the songs.
-        let melody = Some(other)
-            .filter(|_| self.notes || !self.songs.is_empty())
-            .and_then(|other| graph.melody(other));
-        let alignment = melody
-            .as_ref()
-            .map(|it| Alignment::of(&Sketch::of(&subject.melody).line(), &Sketch::of(it).line()));
-        let (Some(melody), Some(alignment), true) = (&melody, &alignment, self.notes) else {
+        let traced = subject.melody.as_ref().filter(|_| self.notes || !self.songs.is_empty());
+        let melodies = traced.and_then(|own| Some((own, graph.melody(other)?)));
+        let alignment =
+            melodies.as_ref().map(|(a, b)| Alignment::of(&Sketch::of(a).line(), &Sketch::of(b).line()));
+        if !self.notes {
             let aligned = alignment.map(|alignment| stretches(&alignment.pairs));
             return Ok(table.push([start, row![graph.string(other, dcterms::TITLE), aligned]].concat())?);
+        }
+        let Some(((own, others), alignment)) = melodies.zip(alignment) else {
+            return Err("--notes shows aligned melodies, so it cannot go with --evidence recording".into());
         };
         let note = |melody: &Melody, at: Option<usize>| {
             let note = at.map(|at| melody.notes()[at]);
@@ -108,15 +155,15 @@ impl Similar {
                 note.map(|it| it.duration.to_f64())
             ]
         };
-        for (own, others) in alignment.columns() {
-            table.push([start.clone(), note(&subject.melody, own), note(melody, others)].concat())?;
+        for (a, b) in alignment.columns() {
+            table.push([start.clone(), note(own, a), note(&others, b)].concat())?;
         }
         Ok(())
     }
 }
 
-fn stored(graph: &Graph<'_>, song: Id) -> Option<Subject> {
-    Some(Subject { name: graph.song_name(song), melody: graph.melody(song)?, song: Some(song) })
+fn stored(graph: &Graph<'_>, song: Id) -> Subject {
+    Subject { name: graph.song_name(song), melody: graph.melody(song), song: Some(song) }
 }
 
 fn subjects(graph: &Graph<'_>, name: &str) -> Outcome<Vec<Subject>> {
@@ -124,14 +171,14 @@ fn subjects(graph: &Graph<'_>, name: &str) -> Outcome<Vec<Subject>> {
         Err(_) if Path::new(name).is_file() => {
             let subject = |tune: read::Tune| {
                 let name = tune.number.map_or(name.to_owned(), |number| format!("{name}#{number}"));
-                Subject { name, melody: tune.melody, song: None }
+                Subject { name, melody: Some(tune.melody), song: None }
             };
             read::tunes(name.as_ref(), &read::Options::default())?
                 .into_iter()
                 .map(|tune| Ok(subject(tune?)))
                 .collect()
         }
-        song => Ok(vec![stored(graph, song?).ok_or_else(|| format!("the song `{name}` has no melody"))?]),
+        song => Ok(vec![stored(graph, song?)]),
     }
 }
 
