@@ -11,8 +11,13 @@ use super::task::{Outcomes, Task, USUAL_FOLDS, best};
 use super::{Classifier, Error};
 use crate::labels::Scheme;
 use crate::mine::Direction;
+use crate::stats::metrics::Confusion;
 
 const SLIPS: f32 = 0.05;
+
+/// How much a label is excused by the model's often taking it for the other class. However sure the model is
+/// of one song, that is its usual mistake. Chosen on the Densmore and Essen collections.
+const CONFUSED: f32 = 0.3;
 
 /// A rule "this pattern, so not this label" counts from this confidence, and breaking one multiplies the odds
 /// of a slip by this much. It is little, since the models have seen the same notes.
@@ -44,6 +49,10 @@ impl Classifier<'_> {
         let task = Task::new(&outcomes, &self.usable, None, 2 * USUAL_FOLDS, self.settings.seed);
         let shares = self.probabilities(&task);
         let calibrator = Calibrator::fit(&shares, &task);
+        let mistaken = Confusion::from_pairs(
+            outcomes.classes.len(),
+            task.labelled(task.folds).map(|song| (outcomes.of_song[song][0], best(&shares[song]))),
+        );
         let explainer = Explainer::new(self, scheme);
         let avoided = self.patterns().rules(scheme, Direction::Under, 0.05);
         let doubt = |song: usize, outcome: usize| {
@@ -58,7 +67,9 @@ impl Classifier<'_> {
             let broken = avoided.matching(self.songs[song].melody).find(|rule| {
                 rule.class == label && rule.table.both as f32 <= (1.0 - RULE_CONFIDENCE) * rule.table.b as f32
             });
-            let slip = SLIPS / (outcomes.classes.len() - 1) as f32 * (1.0 - totals[label]);
+            let usual = mistaken.share_of_predicted(outcome, best(&shares[song])) as f32;
+            let fit = (1.0 - CONFUSED) * totals[label] + CONFUSED * usual;
+            let slip = SLIPS / (outcomes.classes.len() - 1) as f32 * (1.0 - fit);
             let slip = slip * if broken.is_some() { BROKEN_RULE } else { 1.0 };
             let broken = broken.map(|rule| Reason::Antipattern(rule.pattern.clone(), rule.table));
             Some(Doubt {
@@ -66,7 +77,7 @@ impl Classifier<'_> {
                 label,
                 suggested,
                 probability: calibrator.probability(totals[suggested]),
-                score: slip / (slip + (1.0 - SLIPS) * totals[label]),
+                score: slip / (slip + (1.0 - SLIPS) * fit),
                 reasons: broken.into_iter().chain(explainer.reasons(song, suggested)).collect(),
             })
         };

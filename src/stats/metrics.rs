@@ -69,7 +69,12 @@ impl Confusion {
 
     /// The share of the predictions of a class that are right.
     pub fn precision(&self, class: usize) -> f64 {
-        share(self.count(class, class), self.predicted[class])
+        self.share_of_predicted(class, class)
+    }
+
+    /// The share of the predictions of `predicted` that really are `actual`.
+    pub fn share_of_predicted(&self, actual: usize, predicted: usize) -> f64 {
+        share(self.count(actual, predicted), self.predicted[predicted])
     }
 
     /// The share of a class that was found.

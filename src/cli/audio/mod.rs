@@ -10,7 +10,6 @@ use super::{Context, Outcome};
 use crate::music::contour::Seconds;
 use crate::read::audio::Summary;
 
-#[allow(unused_imports)]
 pub(super) use encoder::{mode_table, show_mode_table};
 
 #[derive(clap::Subcommand)]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Learning, with_material};
-use crate::classify::{Classifier, Evaluation, Protocol};
+use crate::classify::{Classifier, Evaluation, Evidence, Protocol};
 use crate::cli::audio::{mode_table, show_mode_table};
 use crate::cli::context::count;
 use crate::cli::output::{Cell, Format, row};
