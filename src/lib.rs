@@ -1,4 +1,9 @@
 //! A knowledge graph store for folk-song archives.
+//!
+//! Songs, their hierarchies of genre and place, and the patterns and rules mined from them are RDF, with
+//! inference. Start at [`archive`], which holds them, and [`intake`], which reads them in. The analyses
+//! ([`mine`], [`classify`], [`similar`], [`recording`] and [`form`]) take and give plain [`music`] values,
+//! and can be used without a store.
 
 pub mod archive;
 pub mod classify;
