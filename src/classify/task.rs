@@ -13,7 +13,7 @@ pub(super) const MOST_PAIRS: usize = 30_000_000;
 
 /// How many inner folds there are, unless that would take more than `MOST_MODELS` models of each view.
 pub(super) const USUAL_FOLDS: usize = 5;
-const MOST_MODELS: usize = 160;
+const MOST_MODELS: usize = 96;
 
 /// The labels that a classifier chooses among: those that some song has as its most specific.
 ///

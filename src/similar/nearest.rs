@@ -14,7 +14,7 @@ use super::align::{self, LANES};
 use super::sketch::{Line, Outline, distance};
 
 /// How many pairs of notes one question may compare.
-const BUDGET: usize = 300_000_000;
+const BUDGET: usize = 420_000_000;
 
 /// Making a song ready for alignment takes as long as comparing it with this many notes.
 const OVERHEAD: usize = 60;
