@@ -70,9 +70,9 @@ struct Listing {
 
 #[derive(clap::Args)]
 struct Choice {
-    /// What the suggestions are about
-    #[arg(value_name = "SCHEME")]
-    topic: Topic,
+    /// What the suggestions are about [default for a range of probability: genre, place and mode]
+    #[arg(value_name = "SCHEME", required_unless_present_any = ["above", "below"])]
+    topic: Option<Topic>,
     /// The song's id
     #[arg(required_unless_present_any = ["above", "below"])]
     song: Option<String>,
@@ -197,26 +197,34 @@ impl Listing {
 }
 
 impl Choice {
+    /// Families and duplicates must be named, since their scores are no calibrated probabilities.
+    fn topics(&self) -> impl Iterator<Item = Topic> {
+        self.topic.map_or(vec![Topic::Genre, Topic::Place, Topic::Mode], |topic| vec![topic]).into_iter()
+    }
+
     fn waiting(&self, graph: &Graph<'_>) -> Outcome<Vec<Suggestion>> {
         let Some(song) = &self.song else {
             let is_meant = |it: &Suggestion| {
                 self.range.holds(it.probability) && it.instead_of.is_some() == self.corrections
             };
-            return Ok(graph.suggestions(self.topic).into_iter().filter(is_meant).collect());
+            return Ok(self.topics().flat_map(|topic| graph.suggestions(topic)).filter(is_meant).collect());
         };
         let mut offered = graph.suggestions_for(graph.find_song(song)?).into_iter();
-        let meant = offered.find(|it| it.topic == self.topic && self.fits(graph, it.label, it.probability));
-        Ok(vec![meant.ok_or_else(|| {
-            format!("no such suggestion waits for {song}; see `folkgraph review list {}`", self.topic.name())
-        })?])
+        let meant =
+            offered.find(|it| Some(it.topic) == self.topic && self.fits(graph, it.label, it.probability));
+        Ok(vec![
+            meant
+                .ok_or_else(|| format!("no such suggestion waits for {song}; see `folkgraph review list`"))?,
+        ])
     }
 
     fn reviewed(&self, graph: &Graph<'_>) -> Outcome<Vec<suggestion::Review>> {
         let fits = |it: &suggestion::Review| self.fits(graph, it.label, it.probability);
         let Some(song) = &self.song else {
-            return Ok(graph.reviews(self.topic).into_iter().filter(fits).collect());
+            return Ok(self.topics().flat_map(|topic| graph.reviews(topic)).filter(fits).collect());
         };
-        let reviews = graph.reviews_of(graph.find_song(song)?, self.topic).into_iter();
+        let id = graph.find_song(song)?;
+        let reviews = self.topics().flat_map(|topic| graph.reviews_of(id, topic));
         let latest = reviews.filter(fits).max_by_key(|review| graph.provenance(review)[1]);
         Ok(vec![latest.ok_or_else(|| {
             format!("no such review of {song} stands; see `folkgraph review list --reviewed`")
