@@ -47,7 +47,7 @@ def sizes(scratch: Path) -> None:
             print(f"  {command[0]}: {seconds:.1f} s, {peak:.0f} MB", flush=True)
         unlabelled = [row["id"] for row in run(store, "query", "songs-without-genre")[0][:7]]
         small = {
-            "accept one suggestion": [["review", "accept", song] for song in unlabelled],
+            "accept one suggestion": [["review", "accept", "genre", song] for song in unlabelled],
             "query one song": [["query", "song", SONG]] * 7,
             "search": [["search", "-3 +1 -3 +2 +2 +5"]] * 7,
             "similar": [["similar", SONG]] * 7,

@@ -18,7 +18,6 @@ macro_rules! terms {
             oxigraph::model::NamedNodeRef::new_unchecked(concat!($namespace, $name));)*
     };
 }
-#[allow(unused_imports)]
 pub(crate) use terms;
 
 /// The prefixes that queries may use without declaring them, and that exports use.

@@ -86,6 +86,12 @@ impl Import {
     }
 
     pub(super) fn run(self, context: &Context) -> Outcome {
+        if context.access == Access::Private {
+            return Err(
+                "--private withholds nothing; use --private-column NAME, or an access column for songs"
+                    .into(),
+            );
+        }
         let (rdf, paths): (Vec<_>, Vec<_>) = self
             .paths
             .iter()

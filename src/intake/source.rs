@@ -39,7 +39,8 @@ pub fn sources(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Source>, Er
         let leader = if let [only] = tables[..] { only } else { path };
         let leader = std::path::absolute(leader)?;
         let origin = if leader.is_dir() { leader.as_path() } else { leader.parent().unwrap_or(&leader) };
-        let origin = origin.canonicalize().map_err(|error| Error::from(error).in_file(path))?;
+        // A path that does not exist is reported when it is read, so that the others still go in.
+        let origin = origin.canonicalize().unwrap_or_else(|_| origin.to_owned());
         let kept = Some(origin.join(settings::FILE_NAME)).filter(|file| file.is_file());
         let settings = settings.or(kept.map_or(Ok(Settings::default()), |file| Settings::load(&file))?);
         let collection = settings.collection.clone().unwrap_or_else(|| usual_name(&leader, &origin));

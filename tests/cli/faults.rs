@@ -127,6 +127,30 @@ fn a_truncated_store_is_refused_and_left_alone() {
     }
 }
 
+/// Each archive in `tests/stores` holds a store of one format version, and its export at the time.
+#[test]
+fn stores_of_every_format_version_open_whole() {
+    for version in 1..=folkgraph::store::FORMAT_VERSION {
+        let (scratch, path) =
+            (Scratch::new(), format!("{}/tests/stores/format-{version}.zip", env!("CARGO_MANIFEST_DIR")));
+        zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap().extract(scratch.path("")).unwrap();
+        let (found, export) =
+            (scratch.triples("store"), std::fs::read_to_string(scratch.path("export.nq")).unwrap());
+        let stated = export
+            .lines()
+            .filter(|line| !["/graph/ontology> .", "/activity> <"].iter().any(|part| line.contains(part)));
+        assert_eq!(
+            stated
+                .filter(|line| found.binary_search_by(|held| held.as_str().cmp(line)).is_err())
+                .collect::<Vec<_>>(),
+            [""; 0]
+        );
+        scratch.ok(&["--store", "store", "set", "1", "title", "Still writable"]);
+        scratch.ok(&["--store", "store", "check"]);
+        assert_eq!(scratch.column(&["--store", "store", "search", "E C D E"], "song"), ["1"]);
+    }
+}
+
 #[test]
 fn a_backup_made_while_serving_is_whole() {
     let scratch = mined();

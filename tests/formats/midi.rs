@@ -72,7 +72,8 @@ fn the_written_rhythm_is_recovered_however_notes_are_released() {
     ];
     let expected =
         "60:1 61:1/2 62:1/8 63:1/8 64:1/4 65:1/3 66:1/3 67:1/3 68:3/2 r:1/2 69:1/2 r:1/2 70:4 71:1";
-    let exporters: [fn(u16, u16) -> (u16, u16); 8] = [
+    type Exporter = fn(u16, u16) -> (u16, u16);
+    let exporters: [Exporter; 8] = [
         |on, off| (on, off),
         |on, off| (on + 1, off),
         |on, off| (on, off - 1),

@@ -12,7 +12,7 @@ use crate::read::{Error, text};
 pub(super) const MAX_MEGABYTES: u64 = 512;
 /// The header must be among this many first rows that are not empty.
 pub(super) const HEADER_SEARCH: usize = 30;
-const MAX_COLUMNS: usize = 2000;
+pub(super) const MAX_COLUMNS: usize = 2000;
 
 /// Rows of cells with their line numbers, or why a row could not be split into cells.
 pub(super) type Grid = Vec<(usize, Result<Vec<String>, Error>)>;

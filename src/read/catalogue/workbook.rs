@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Reader};
+use calamine::{Data, Reader, Sheets, Xlsx, XlsxError};
 
-use super::sheet::{Grid, MAX_MEGABYTES, tidy};
+use super::sheet::{Grid, HEADER_SEARCH, MAX_COLUMNS, MAX_MEGABYTES, tidy};
 use crate::read::Error;
 
 /// Each sheet's name and cells.
@@ -18,13 +18,43 @@ pub(super) fn grids(bytes: &[u8]) -> Result<Vec<(String, Grid)>, Error> {
     })?;
     let mut grids = Vec::new();
     for name in workbook.sheet_names() {
-        let range = workbook.worksheet_range(&name).map_err(Error::malformed)?;
-        let first_row = range.start().map_or(0, |(row, _)| row as usize) + 1;
-        let rows =
-            range.rows().zip(first_row..).map(|(cells, row)| (row, Ok(cells.iter().map(text).collect())));
-        grids.push((name, rows.collect()));
+        let grid = match &mut workbook {
+            Sheets::Xlsx(workbook) => filled_cells(workbook, &name)?,
+            other => {
+                let range = other.worksheet_range(&name).map_err(Error::malformed)?;
+                let rows = range.rows().zip(range.start().map_or(0, |(row, _)| row as usize) + 1..);
+                rows.map(|(cells, row)| (row, Ok(cells.iter().map(text).collect()))).collect()
+            }
+        };
+        grids.push((name, grid));
     }
     Ok(grids)
+}
+
+/// Read cell by cell, since as a rectangle one stray cell in a far corner would take gigabytes.
+fn filled_cells(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Grid, Error> {
+    let mut cells = match workbook.worksheet_cells_reader(sheet) {
+        Err(XlsxError::NotAWorksheet(_)) => return Ok(Grid::new()),
+        cells => cells.map_err(Error::malformed)?,
+    };
+    let mut rows = std::collections::BTreeMap::<usize, Vec<String>>::new();
+    while let Some(cell) = cells.next_cell().map_err(Error::malformed)? {
+        let ((row, column), text) = (cell.get_position(), text(&cell.get_value().clone().into()));
+        let (row, column) = (row as usize + 1, column as usize);
+        if text.is_empty() {
+            continue;
+        }
+        if column >= MAX_COLUMNS {
+            return Err(Error::over_limit(format!("a table may have {MAX_COLUMNS} columns")).at_line(row));
+        }
+        let cells = rows.entry(row).or_default();
+        cells.resize(cells.len().max(column + 1), String::new());
+        cells[column] = text;
+    }
+    // A column without a header is still a column, so the first rows are made as wide as any.
+    let width = rows.values().map(Vec::len).max().unwrap_or(0);
+    rows.values_mut().take(HEADER_SEARCH).for_each(|cells| cells.resize(width, String::new()));
+    Ok(rows.into_iter().map(|(row, cells)| (row, Ok(cells))).collect())
 }
 
 fn text(cell: &Data) -> String {

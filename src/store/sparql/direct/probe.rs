@@ -22,9 +22,12 @@ pub(super) struct Probe {
     probes: Counter<usize>,
     /// The matching subjects, when the object is fixed too.
     subjects: OnceCell<IdSet>,
-    /// The objects of each subject, as chains: where the first is, and each with where the next is.
-    objects: OnceCell<(FxHashMap<Id, u32>, Vec<(Id, Option<u32>)>)>,
+    /// The objects of each subject, as chains, with where each chain starts.
+    objects: OnceCell<(FxHashMap<Id, u32>, Vec<Link>)>,
 }
+
+/// An object, and where the next of the same subject is.
+type Link = (Id, Option<u32>);
 
 impl Probe {
     pub(super) fn new(view: &View<'_>, triple: &TriplePattern, slots: &mut Slots) -> Self {
