@@ -1,11 +1,13 @@
 //! Viewpoints: the features of a note by which melodies are mined, searched and classified.
 //!
 //! After Conklin and Witten's multiple viewpoint systems. Each viewpoint gives one value for each note, or
-//! none where it is undefined, as an interval is on the first note.
+//! none where it is undefined, as an interval is on the first note. The harmonic viewpoints give one for each
+//! change of chord in a [`Progression`](super::chord::Progression) instead.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::chord::{Numeral, ROOTS};
 use super::{Melody, Metre, Note, Quarters, SyntaxError};
 
 /// What a viewpoint says of one note. Fractions are packed, so compare values for equality only, and read
@@ -24,7 +26,7 @@ impl Sequence for Melody {
     }
 }
 
-impl<S: Sequence> Sequence for &S {
+impl<S: Sequence + ?Sized> Sequence for &S {
     fn values(&self, viewpoint: Viewpoint) -> Vec<Option<Value>> {
         S::values(self, viewpoint)
     }
@@ -36,7 +38,7 @@ impl<S: Sequence> Sequence for Option<S> {
     }
 }
 
-/// A feature of a note.
+/// A feature of a note, or of a chord.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Viewpoint {
     /// The MIDI pitch.
@@ -68,13 +70,19 @@ pub enum Viewpoint {
     Phrase,
     /// Whether the note starts (0) or ends (1) the song; undefined between.
     Song,
+    /// The chord's Roman [`Numeral`].
+    Chord,
+    /// Semitones from the tonic up to the chord's root; shown as a numeral such as `bVII`.
+    Root,
+    /// Semitones from the root before, the nearer way round: -5 to 6.
+    RootMotion,
 }
 
 const DEGREES: [&str; 12] = ["1", "b2", "2", "b3", "3", "4", "#4", "5", "b6", "6", "b7", "7"];
 
 impl Viewpoint {
     /// Every viewpoint.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 17] = [
         Self::Pitch,
         Self::Interval,
         Self::Step,
@@ -89,6 +97,9 @@ impl Viewpoint {
         Self::Metre,
         Self::Phrase,
         Self::Song,
+        Self::Chord,
+        Self::Root,
+        Self::RootMotion,
     ];
 
     /// The name that users type.
@@ -108,6 +119,9 @@ impl Viewpoint {
             Self::Metre => "metre",
             Self::Phrase => "phrase",
             Self::Song => "song",
+            Self::Chord => "chord",
+            Self::Root => "root",
+            Self::RootMotion => "root-motion",
         }
     }
 
@@ -132,14 +146,27 @@ impl Viewpoint {
             Self::Metre => "Metre is the time signature in force.",
             Self::Phrase => "Phrases end where the source marks them, or else at rests.",
             Self::Song => "Song marks the first and the last note.",
+            Self::Chord => "A chord is a Roman numeral from the tonic, in lower case if its third is minor.",
+            Self::Root => "A root is a Roman numeral from the tonic, whatever the kind of chord.",
+            Self::RootMotion => "Root motion is in semitones from the chord before; V to I is +5.",
         }
+    }
+
+    /// Whether it describes chords, and not notes. No pattern can mix the two.
+    pub fn is_harmonic(self) -> bool {
+        matches!(self, Self::Chord | Self::Root | Self::RootMotion)
     }
 
     /// Whether a value relates a note to the one before, so that an occurrence starts a note earlier.
     pub fn looks_back(self) -> bool {
         matches!(
             self,
-            Self::Interval | Self::Step | Self::Contour | Self::DurationRatio | Self::DurationContour
+            Self::Interval
+                | Self::Step
+                | Self::Contour
+                | Self::DurationRatio
+                | Self::DurationContour
+                | Self::RootMotion
         )
     }
 
@@ -182,6 +209,7 @@ impl Viewpoint {
                 edges(notes, |note, next| if marked { note.ends_phrase } else { note.end() != next.onset })
             }
             Self::Song => edges(notes, |_, _| false),
+            Self::Chord | Self::Root | Self::RootMotion => Vec::new(),
         }
     }
 
@@ -195,6 +223,7 @@ impl Viewpoint {
                 Some((Self::DurationContour, numerator.cmp(&denominator) as Value))
             }
             Self::Song => Some((Self::Phrase, value)),
+            Self::Chord => Some((Self::Root, Numeral::from_value(value)?.degree.into())),
             _ => None,
         }
     }
@@ -205,6 +234,7 @@ impl Viewpoint {
             Self::Step => Some((-2, &["leap-down", "step-down", "same", "step-up", "leap-up"])),
             Self::Contour => Some((-1, &["down", "same", "up"])),
             Self::Degree => Some((0, &DEGREES)),
+            Self::Root => Some((0, &ROOTS)),
             Self::DurationContour => Some((-1, &["shorter", "same", "longer"])),
             Self::Beat => Some((0, &["offbeat", "beat", "downbeat"])),
             Self::Phrase | Self::Song => Some((0, &["start", "end"])),
@@ -218,8 +248,9 @@ impl Viewpoint {
             return words.get((value - first) as usize).copied().unwrap_or("?").to_owned();
         }
         match (self, unpack(value)) {
-            (Self::Interval | Self::FromFinal, _) if value > 0 => format!("+{value}"),
-            (Self::Interval | Self::FromFinal | Self::Pitch, _) => value.to_string(),
+            (Self::Chord, _) => Numeral::from_value(value).map_or("?".into(), |numeral| numeral.to_string()),
+            (Self::Interval | Self::FromFinal | Self::RootMotion, _) if value > 0 => format!("+{value}"),
+            (Self::Interval | Self::FromFinal | Self::Pitch | Self::RootMotion, _) => value.to_string(),
             (_, (numerator, 1)) if self != Self::Metre => numerator.to_string(),
             (_, (numerator, denominator)) => format!("{numerator}/{denominator}"),
         }
@@ -233,7 +264,10 @@ impl Viewpoint {
             return index.map(|index| first + index as Value).ok_or_else(expected);
         }
         let value = match self {
-            Self::Interval | Self::FromFinal | Self::Pitch => text.parse::<i8>().ok().map(Value::from),
+            Self::Chord => Some(text.parse::<Numeral>()?.value()),
+            Self::Interval | Self::FromFinal | Self::Pitch | Self::RootMotion => {
+                text.parse::<i8>().ok().map(Value::from)
+            }
             Self::Metre => text.split_once('/').and_then(|(beats, unit)| {
                 Some(Value::from(beats.parse::<u16>().ok()?) << 32 | Value::from(unit.parse::<u16>().ok()?))
             }),

@@ -1,0 +1,183 @@
+//! Chords as Roman numerals, and progressions of those for the pattern miner.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Chord, Triad};
+use crate::music::{ChordSymbol, Key, Melody, Sequence, SyntaxError, Value, Viewpoint};
+
+/// The Roman numeral of each semitone above the tonic, as in a major scale.
+pub(in crate::music) const ROOTS: [&str; 12] =
+    ["I", "bII", "II", "bIII", "III", "IV", "#IV", "V", "bVI", "VI", "bVII", "VII"];
+
+/// A triad by its place in the key: `IV`, `vi`, `bVII`, `viidim`, `Iaug`, `Vsus` or `I5`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Numeral {
+    /// The semitones from the tonic up to the root.
+    pub degree: u8,
+    /// The triad.
+    pub triad: Triad,
+}
+
+impl Numeral {
+    /// The numeral as a value of [`Viewpoint::Chord`].
+    pub fn value(self) -> Value {
+        self.triad as Value * 12 + Value::from(self.degree)
+    }
+
+    /// The numeral that has this [`value`](Self::value).
+    pub fn from_value(value: Value) -> Option<Self> {
+        let value = usize::try_from(value).ok()?;
+        Some(Self { degree: (value % 12) as u8, triad: *Triad::ALL.get(value / 12)? })
+    }
+
+    fn suffix(triad: Triad) -> &'static str {
+        ["", "", "dim", "aug", "sus", "5"][triad as usize]
+    }
+
+    fn is_lower_case(triad: Triad) -> bool {
+        matches!(triad, Triad::Minor | Triad::Diminished)
+    }
+}
+
+impl fmt::Display for Numeral {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let root = ROOTS[usize::from(self.degree)];
+        let root = if Self::is_lower_case(self.triad) { root.to_lowercase() } else { root.to_owned() };
+        write!(f, "{root}{}", Self::suffix(self.triad))
+    }
+}
+
+impl FromStr for Numeral {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
+        let with_triad = |triad: Triad| {
+            let root = text.strip_suffix(Self::suffix(triad))?;
+            let degree = ROOTS.iter().position(|known| known.eq_ignore_ascii_case(root))? as u8;
+            (root.contains(['i', 'v']) == Self::is_lower_case(triad)).then_some(Self { degree, triad })
+        };
+        (Triad::ALL.into_iter().find_map(with_triad))
+            .ok_or_else(|| SyntaxError::new(text, "a Roman numeral, such as IV, vi, bVII, viidim or Vsus"))
+    }
+}
+
+/// The changes of chord in some music. A numeral that is held or struck again stands once. A break, written
+/// `N`, stands wherever the chords stop, and no pattern runs across it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Progression(Vec<Option<Numeral>>);
+
+impl Progression {
+    /// The chord symbols over a melody, from the tonic in force at each. What is no chord is passed over.
+    pub fn of_symbols(symbols: &[ChordSymbol], melody: &Melody) -> Self {
+        if symbols.is_empty() {
+            return Self::default();
+        }
+        let tonic_in = tonics(melody);
+        let numeral = |symbol: &ChordSymbol| {
+            if matches!(symbol.text.trim(), "N.C." | "NC" | "N.C") {
+                return Some(None);
+            }
+            let key = melody.bar_at(symbol.onset).and_then(|bar| melody.bars()[bar].key);
+            Some(Some(Chord::from_lead_sheet(&symbol.text)?.numeral(tonic_in(key))))
+        };
+        symbols.iter().filter_map(numeral).collect()
+    }
+
+    /// Whether it has no chord.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// The tonic of a melody under each of its key signatures.
+///
+/// Where some name their mode, the others are taken as major. Where none does, the melody's estimated tonic
+/// holds at its end, and moves with the signature.
+fn tonics(melody: &Melody) -> impl Fn(Option<Key>) -> u8 {
+    let (usual, mut keys) = (melody.tonic(), melody.bars().iter().filter_map(|bar| bar.key));
+    let major = |key: Key| 7 * i32::from(key.fifths);
+    let closing = keys.clone().next_back().filter(|_| keys.all(|key| key.mode.is_none()));
+    let above_major = closing.map_or(0, |key| usual - major(key));
+    move |key| key.map_or(usual, |key| key.tonic().unwrap_or(major(key) + above_major)).rem_euclid(12) as u8
+}
+
+impl FromIterator<Option<Numeral>> for Progression {
+    fn from_iter<I: IntoIterator<Item = Option<Numeral>>>(numerals: I) -> Self {
+        let mut changes: Vec<_> = numerals.into_iter().skip_while(Option::is_none).collect();
+        changes.dedup();
+        changes.pop_if(|last| last.is_none());
+        Self(changes)
+    }
+}
+
+impl Sequence for Progression {
+    fn values(&self, viewpoint: Viewpoint) -> Vec<Option<Value>> {
+        let root = |at: usize| Some(Value::from(self.0[at]?.degree));
+        let changes = 0..self.0.len();
+        match viewpoint {
+            Viewpoint::Chord => changes.map(|at| Some(self.0[at]?.value())).collect(),
+            Viewpoint::Root => changes.map(root).collect(),
+            // The nearer way round the octave, so that V to I is a fourth up and I to V a fourth down.
+            Viewpoint::RootMotion => {
+                changes.map(|at| Some((root(at)? - root(at.checked_sub(1)?)? + 17) % 12 - 5)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl fmt::Display for Progression {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = self.0.iter().map(|change| change.map_or("N".into(), |numeral| numeral.to_string()));
+        f.write_str(&words.collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl FromStr for Progression {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
+        text.split_whitespace().map(|word| (word != "N").then(|| word.parse()).transpose()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_numeral_is_read_as_it_is_written() {
+        for numeral in (0..).map_while(Numeral::from_value) {
+            assert_eq!(numeral.to_string().parse(), Ok(numeral));
+        }
+    }
+
+    #[test]
+    fn a_progression_has_three_viewpoints() {
+        let progression: Progression = "N I I vi N IV V i N".parse().unwrap();
+        let shown = |viewpoint: Viewpoint| {
+            let values = progression.values(viewpoint).into_iter();
+            values
+                .map(|value| value.map_or(".".into(), |value| viewpoint.show(value)))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        assert_eq!(shown(Viewpoint::Chord), "I vi . IV V i");
+        assert_eq!(shown(Viewpoint::Root), "I VI . IV V I");
+        assert_eq!(shown(Viewpoint::RootMotion), ". -3 . . +2 +5");
+        assert_eq!(shown(Viewpoint::Interval), "");
+    }
+
+    #[test]
+    fn numerals_follow_a_change_of_key() {
+        let symbols = [(0, "A"), (2, "E7"), (4, "D"), (6, "A7")].map(|(onset, text)| ChordSymbol {
+            onset: crate::music::Quarters::whole(onset),
+            text: text.into(),
+        });
+        for keys in ["K3 4 K2 4", "K3:major 4 K2 4"] {
+            let melody = format!("A4:4 D4:4 | M4/4 {keys}").parse().unwrap();
+            assert_eq!(Progression::of_symbols(&symbols, &melody).to_string(), "I V I V", "{keys}");
+        }
+    }
+}
