@@ -1,0 +1,151 @@
+//! The taggers together, and as bytes.
+
+use super::counts::Counts;
+use super::hmm::{Hmm, PHRASE_BARS};
+use super::network::{Network, ROWS, Vector, WIDTH};
+use super::semi_markov::SemiMarkov;
+use super::{Error, sections};
+use crate::music::chart::{AnnotatedChart, Chart, Section, SectionClass};
+
+/// To remake it: `folkgraph form train billboard --output src/form/billboard.model`.
+const BUILT_IN: &[u8] = include_bytes!("billboard.model");
+/// The number changes with the features, and with the shape of the networks or counts.
+const SIGNATURE: &[u8] = b"folkgraph form model 1\n";
+/// A row of weights is kept as a scale and a signed byte for each.
+const ROW_BYTES: usize = 4 + WIDTH;
+
+/// A way to tag a chart.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// Repetition, length, position, order and harmony
+    #[default]
+    SemiMarkov,
+    /// The study's first model: chord roots, with the section as hidden state
+    RootHmm,
+    /// The study's second model: the hidden state is the section with the bar of the phrase
+    PhraseHmm,
+    /// The baseline: everything is a verse
+    AlwaysVerse,
+}
+
+impl Method {
+    /// The name that users type.
+    pub fn name(self) -> &'static str {
+        ["semi-markov", "root-hmm", "phrase-hmm", "always-verse"][self as usize]
+    }
+}
+
+/// What every [`Method`] has learnt from some charts.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    roots: Hmm,
+    phrases: Hmm,
+    semi_markov: SemiMarkov,
+}
+
+impl Model {
+    /// The model trained on 587 McGill Billboard charts.
+    pub fn built_in() -> Result<Self, Error> {
+        Self::from_bytes(BUILT_IN)
+    }
+
+    /// Learns from those of some charts that have named sections.
+    pub fn train(songs: &[&AnnotatedChart]) -> Result<Self, Error> {
+        let songs: Vec<_> = songs.iter().copied().filter(|song| song.has_known_sections()).collect();
+        if songs.is_empty() {
+            return Err(Error::NoSections);
+        }
+        // By way of bytes, so that what is evaluated has the rounded weights that are kept.
+        Self::from_bytes(&Self { semi_markov: SemiMarkov::train(&songs), ..Self::counted(&songs) }.to_bytes())
+    }
+
+    /// A model that serves every method but the default, and takes no time to train.
+    pub(super) fn counted(songs: &[&AnnotatedChart]) -> Self {
+        let [roots, phrases] = [1, PHRASE_BARS].map(|places| Hmm::train(songs, places));
+        Self { roots, phrases, semi_markov: SemiMarkov::untrained() }
+    }
+
+    /// The sections of a chart, which cover all its lines in order.
+    pub fn tag(&self, chart: &Chart, method: Method) -> Vec<Section> {
+        match method {
+            _ if chart.lines.is_empty() => Vec::new(),
+            Method::SemiMarkov => self.semi_markov.tag(chart),
+            Method::RootHmm => self.roots.tag(chart),
+            Method::PhraseHmm => self.phrases.tag(chart),
+            Method::AlwaysVerse => {
+                sections([(0..chart.lines.len(), SectionClass::Verse as usize)].into_iter())
+            }
+        }
+    }
+
+    fn counts(&mut self) -> [&mut Counts; 6] {
+        let Self { roots, phrases, semi_markov: SemiMarkov { order, lengths, .. } } = self;
+        [
+            &mut roots.transitions,
+            &mut roots.emissions,
+            &mut phrases.transitions,
+            &mut phrases.emissions,
+            order,
+            lengths,
+        ]
+    }
+
+    /// The model as a file holds it.
+    pub fn to_bytes(mut self) -> Vec<u8> {
+        let mut bytes = SIGNATURE.to_vec();
+        bytes.extend(
+            self.counts().iter().flat_map(|counts| &counts.cells).flat_map(|count| count.to_le_bytes()),
+        );
+        for row in self.semi_markov.networks.iter().flat_map(|network| &network.0) {
+            let scale = row.iter().fold(f32::MIN_POSITIVE, |most, weight| most.max(weight.abs() / 127.0));
+            bytes.extend(scale.to_le_bytes());
+            bytes.extend(row.map(|weight| ((weight / scale).round() as i8).cast_unsigned()));
+        }
+        bytes
+    }
+
+    /// The model that [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let (mut model, mut bytes) =
+            (Self::counted(&[]), bytes.strip_prefix(SIGNATURE).ok_or(Error::NotAModel)?);
+        for count in model.counts().into_iter().flat_map(|counts| &mut counts.cells) {
+            let (first, rest) = bytes.split_first_chunk().ok_or(Error::NotAModel)?;
+            (*count, bytes) = (u32::from_le_bytes(*first), rest);
+        }
+        if bytes.len() != SemiMarkov::NETWORKS * ROWS * ROW_BYTES {
+            return Err(Error::NotAModel);
+        }
+        let row = |&[a, b, c, d, ref weights @ ..]: &[u8; ROW_BYTES]| -> Vector {
+            weights.map(|weight| f32::from(weight.cast_signed()) * f32::from_le_bytes([a, b, c, d]))
+        };
+        let networks = bytes.as_chunks().0.chunks(ROWS).map(|rows| Network(rows.iter().map(row).collect()));
+        model.semi_markov.networks = networks.collect();
+        Ok(model)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_model_is_read() {
+        assert!(Model::built_in().is_ok());
+        for length in [0, 100, BUILT_IN.len() - 1] {
+            assert_eq!(Model::from_bytes(&BUILT_IN[..length]).err(), Some(Error::NotAModel));
+        }
+    }
+
+    #[test]
+    fn every_method_covers_a_chart_however_odd() {
+        let model = Model::built_in().unwrap();
+        for text in ["0 | N |\n0 end".to_owned(), "5 | C | x3\n".repeat(40) + "9000 end"] {
+            let chart = crate::read::billboard::parse(&text).unwrap().chart;
+            for &method in <Method as clap::ValueEnum>::value_variants() {
+                let lines = model.tag(&chart, method).into_iter().flat_map(|section| section.lines);
+                assert!(lines.eq(0..chart.lines.len()), "{method:?}");
+            }
+        }
+    }
+}
