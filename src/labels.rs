@@ -34,6 +34,9 @@ pub enum Kind {
     /// The collection that a song was imported into
     #[value(alias = "collections")]
     Collection,
+    /// Verse, chorus and so on. It sorts the parts of songs, and only the pattern miner takes it.
+    #[value(skip)]
+    Section,
 }
 
 impl Kind {
@@ -42,7 +45,7 @@ impl Kind {
 
     /// The name that users type.
     pub fn name(self) -> &'static str {
-        ["genre", "place", "mode", "family", "collection"][self as usize]
+        ["genre", "place", "mode", "family", "collection", "section"][self as usize]
     }
 }
 

@@ -50,7 +50,7 @@ impl<'a> Graph<'a> {
 
     /// The scheme that a class is of.
     pub fn kind_of(&self, class: Id) -> Option<Kind> {
-        let mut kinds = Kind::ANNOTATED.into_iter().chain([Kind::Collection]);
+        let mut kinds = Kind::ANNOTATED.into_iter().chain([Kind::Collection, Kind::Section]);
         kinds.find(|&kind| self.is_a(class, SchemeTerms::from(kind).class))
     }
 

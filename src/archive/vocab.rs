@@ -5,6 +5,7 @@
 use oxigraph::model::NamedNodeRef;
 pub use oxigraph::model::vocab::{rdf, rdfs, xsd};
 
+use super::form::terms as form;
 use crate::labels::Kind;
 use crate::read::catalogue::Field;
 
@@ -136,6 +137,9 @@ impl From<Kind> for SchemeTerms {
                 (fg::TUNE_FAMILY_CLASS, fg::TUNE_FAMILIES, fg::ANNOTATED_TUNE_FAMILY, fg::TUNE_FAMILY)
             }
             Kind::Collection => (fg::COLLECTION, fg::ARCHIVE, fg::IN_COLLECTION, fg::IN_COLLECTION),
+            Kind::Section => {
+                (form::SECTION_CLASS_CLASS, form::SECTION_CLASSES, form::PART_CLASS, form::PART_CLASS)
+            }
         };
         Self { class, scheme, annotated, implied }
     }

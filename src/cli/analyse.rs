@@ -15,7 +15,8 @@ const HEADLINES: usize = 3;
 /// Run every analysis that the data allows, and write the findings into the graph
 ///
 /// It looks for associations between the schemes, and for the patterns of interval, rhythm and scale degree
-/// that each genre, place or other class favours. It suggests labels for the songs that lack them.
+/// that each genre, place or other class favours. Where songs have chords it looks for progressions too, and
+/// it tags the sections of charts. It suggests labels for the songs that lack them.
 /// Restricted songs take no part.
 #[derive(clap::Args, Default)]
 #[command(after_help = "Examples:
@@ -31,7 +32,7 @@ pub(super) struct Analyse {
 impl Analyse {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let (archive, settings, keep) = (context.open()?, self.selection.settings(), self.keep.keep);
-        let (reports, suggestions) = archive.read(Access::Public, |graph| {
+        let (reports, suggestions, tagging) = archive.read(Access::Public, |graph| {
             let study = Study::new(graph);
             if study.songs.ids().is_empty() {
                 return Err("the store has no songs to analyse; import some first".into());
@@ -43,10 +44,13 @@ impl Analyse {
                 .map(|question| study.answer(question, &settings, Some(keep)));
             let reports: Vec<_> =
                 answers.filter_map(|answer| answer.map_err(|error| context.problem(error)).ok()).collect();
-            Outcome::Ok((reports, relabel::analyse(context, graph, &study)?))
+            let tagging =
+                graph.tag_charts(&study.songs, Default::default()).map_err(|error| context.problem(error));
+            Outcome::Ok((reports, relabel::analyse(context, graph, &study)?, tagging.ok().flatten()))
         })?;
         let written = context.edit(&archive, |edit| {
             suggestions(edit)?;
+            tagging.iter().for_each(|tagging| edit.record_tagging(tagging));
             Ok(reports.iter().map(|report| edit.record(report, keep)).collect::<Vec<_>>())
         })?;
         if reports.is_empty() {

@@ -141,7 +141,19 @@ impl Locate {
             let songs = graph.songs();
             let chosen =
                 self.songs.iter().map(|name| graph.find_song(name)).collect::<Result<Vec<_>, _>>()?;
-            let (melodies, matcher) = (graph.melodies(&songs), Matcher::new(vec![self.pattern.clone()]));
+            let matcher = Matcher::new(vec![self.pattern.clone()]);
+            if self.pattern.viewpoints().iter().any(|viewpoint| viewpoint.is_harmonic()) {
+                let all = graph.progressions(&songs).into_iter().zip(songs.ids()).zip(songs.names());
+                let wanted = all.filter(|((_, song), _)| chosen.is_empty() || chosen.contains(song));
+                let rows = wanted.flat_map(|((chords, _), name)| {
+                    matcher
+                        .occurrences(&chords)
+                        .into_iter()
+                        .map(move |at| row![name, at.notes.start + 1, at.notes.end])
+                });
+                return context.table(&["song", "first_chord", "last_chord"])?.rows(rows);
+            }
+            let melodies = graph.melodies(&songs);
             let in_song = |index: usize| {
                 let melody = melodies[index]
                     .as_ref()

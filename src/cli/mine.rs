@@ -9,6 +9,7 @@ use crate::archive::Access;
 use crate::archive::findings::{Question, Report, Statement, Study};
 use crate::labels::{Background, Kind};
 use crate::mine::{Confounder, Direction, Language, Rule, Settings};
+use crate::music::Viewpoint;
 
 /// A terminal shows this many findings.
 const ROWS_FOR_READING: usize = 40;
@@ -21,6 +22,7 @@ const SILENCES: usize = 12;
   folkgraph mine associations
   folkgraph mine patterns --scheme place --viewpoint interval+duration
   folkgraph mine patterns --viewpoint interval,contour,phrase --max-length 3
+  folkgraph mine patterns --scheme section --viewpoint chord
   folkgraph mine antipatterns --exploratory 3 --dry-run")]
 pub(super) struct Mine {
     #[command(subcommand)]
@@ -64,8 +66,8 @@ enum Kinds {
 
 #[derive(clap::Args)]
 struct ByClass {
-    /// The scheme whose classes are compared
-    #[arg(long, default_value = "genre")]
+    /// The scheme whose classes are compared: genre, place, mode, family, collection, or section (of a chart)
+    #[arg(long, default_value = "genre", value_parser = scheme)]
     scheme: Kind,
     #[command(flatten)]
     search: Search,
@@ -74,7 +76,8 @@ struct ByClass {
 #[derive(clap::Args)]
 struct Search {
     /// What patterns are made of: one viewpoint, several linked by +, or a list to draw sets from
-    #[arg(long, default_value = "interval", long_help = viewpoint_help())]
+    /// [default: interval; chord for sections]
+    #[arg(long, long_help = viewpoint_help())]
     viewpoint: Vec<String>,
     /// The fewest songs that must hold a pattern
     #[arg(long, value_name = "SONGS", default_value_t = Settings::default().min_support, value_parser = value_parser!(u32).range(1..))]
@@ -135,16 +138,25 @@ fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
     }
 }
 
+fn scheme(text: &str) -> Result<Kind, &'static str> {
+    match text {
+        "section" | "sections" => Ok(Kind::Section),
+        _ => clap::ValueEnum::from_str(text, false)
+            .or(Err("use genre, place, mode, family, collection or section")),
+    }
+}
+
 fn viewpoint_help() -> String {
-    let names = crate::music::Viewpoint::ALL.map(crate::music::Viewpoint::name).join(", ");
+    let names = Viewpoint::ALL.map(Viewpoint::name).join(", ");
     format!(
         "What patterns are made of: {names}.\n\ninterval+duration links two, so that every component has both. \
-         interval,contour,duration allows a component any set of the three."
+         interval,contour,duration allows a component any set of the three.\n\n\
+         [default: interval; chord for sections]"
     )
 }
 
 impl Search {
-    fn apply(&self, settings: &mut Settings) -> Outcome<Language> {
+    fn apply(&self, scheme: Option<Kind>, settings: &mut Settings) -> Outcome<Language> {
         let Self { min_support, min_lift, budget, .. } = *self;
         *settings = Settings {
             min_support,
@@ -153,7 +165,11 @@ impl Search {
             max_length: self.max_length.map(usize::from),
             ..settings.clone()
         };
-        Ok(self.viewpoint.join(",").parse()?)
+        Ok(match (&self.viewpoint[..], scheme) {
+            ([], Some(Kind::Section)) => Viewpoint::Chord.into(),
+            ([], _) => Language::default(),
+            (named, _) => named.join(",").parse()?,
+        })
     }
 }
 
@@ -163,14 +179,18 @@ impl Mine {
         let question = match &self.kind {
             Kinds::Associations { a, b } if a == b => return Err("name two different schemes".into()),
             Kinds::Associations { a, b } => Question::Associations(*a, *b),
-            Kinds::Patterns(by) => {
-                Question::Patterns(by.scheme, by.search.apply(&mut settings)?, Direction::Over)
-            }
-            Kinds::Antipatterns(by) => {
-                Question::Patterns(by.scheme, by.search.apply(&mut settings)?, Direction::Under)
-            }
+            Kinds::Patterns(by) => Question::Patterns(
+                by.scheme,
+                by.search.apply(Some(by.scheme), &mut settings)?,
+                Direction::Over,
+            ),
+            Kinds::Antipatterns(by) => Question::Patterns(
+                by.scheme,
+                by.search.apply(Some(by.scheme), &mut settings)?,
+                Direction::Under,
+            ),
             Kinds::Pairs { patterns, search } => {
-                Question::Pairs(search.apply(&mut settings)?, (*patterns).into())
+                Question::Pairs(search.apply(None, &mut settings)?, (*patterns).into())
             }
         };
         let report = context.read(|graph| Ok(Study::new(graph).answer(&question, &settings, None)?))?;

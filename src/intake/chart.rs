@@ -1,20 +1,65 @@
 //! Charts as songs.
 
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use super::{Batch, Song};
-use crate::read::Error;
+use super::{Batch, Song, files};
+use crate::music::chart::AnnotatedChart;
+use crate::read::catalogue::Layout;
+use crate::read::{Error, Format, billboard, text};
+
+/// The name of every chart that the Billboard project published.
+const USUAL_NAME: &str = "salami_chords.txt";
+/// A text file of another name must show a line of chords within this many bytes.
+const OPENING: u64 = 4096;
 
 /// What is kept of a chart.
 #[derive(Debug, Clone)]
-pub enum Chart {}
+pub struct Chart {
+    /// The chart and its sections.
+    pub annotated: AnnotatedChart,
+    /// Its [bare](billboard::bare) text.
+    pub bare: String,
+}
 
-/// Whether a file is one.
-pub(super) fn accepts(_path: &Path) -> bool {
-    false
+/// Whether a file is one. Catalogues and contours can end in `.txt` too.
+pub(super) fn accepts(path: &Path) -> bool {
+    let opens_as_chart = || {
+        let mut opening = Vec::new();
+        std::fs::File::open(path).and_then(|file| file.take(OPENING).read_to_end(&mut opening)).is_ok()
+            && billboard::is_chart(&text::decode(&opening))
+    };
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
+        && (path.ends_with(USUAL_NAME) || opens_as_chart())
+}
+
+/// The charts below a folder. A file stands for itself, whatever it is called.
+pub fn files_at(path: &Path) -> Vec<Result<PathBuf, Error>> {
+    if !path.is_dir() {
+        return vec![Ok(path.to_owned())];
+    }
+    let mut found: Vec<_> = files::walk(path).filter(|file| file.as_deref().map_or(true, accepts)).collect();
+    if found.is_empty() {
+        found.push(Err(Error::malformed("the folder holds no chord chart").in_file(path)));
+    }
+    found
 }
 
 /// Reads a file for the songs that name it, and adds them to the batch.
-pub(super) fn read(path: &Path, _songs: Vec<Song>, _batch: &mut Batch) -> Result<(), Error> {
-    Err(Error::unsupported("charts").in_file(path))
+pub(super) fn read(path: &Path, songs: Vec<Song>, layout: &Layout, batch: &mut Batch) -> Result<(), Error> {
+    let text = billboard::load(path)?;
+    let annotated = billboard::parse(&text).map_err(|error| error.in_file(path))?;
+    let headers = [("title", &annotated.title), ("singer", &annotated.artist)];
+    let headers: Vec<_> =
+        headers.into_iter().filter_map(|(name, text)| Some((name.into(), text.clone()?))).collect();
+    // Like MIDI, a chart has no header fields with a conventional meaning.
+    let (record, columns) =
+        layout.read_headers(Format::Midi, &headers).map_err(|error| error.in_file(path))?;
+    let chart = Chart { annotated, bare: billboard::bare(&text) };
+    let complete = |mut song: Song| {
+        song.record.complete_from(record.clone());
+        Song { chart: Some(chart.clone()), ..song }
+    };
+    batch.absorb(Batch { songs: songs.into_iter().map(complete).collect(), columns, ..Batch::default() });
+    Ok(())
 }

@@ -85,7 +85,7 @@ impl Job {
         match self.file.as_deref() {
             None => batch.songs.extend(songs),
             Some(file) if recording::accepts(file) => recording::read(file, songs.collect(), batch)?,
-            Some(file) if chart::accepts(file) => chart::read(file, songs.collect(), batch)?,
+            Some(file) if chart::accepts(file) => chart::read(file, songs.collect(), layout, batch)?,
             Some(file) => {
                 let tunes = read::tunes(file, options)?;
                 let is_book = tunes.len() > 1;

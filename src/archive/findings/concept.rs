@@ -44,6 +44,10 @@ impl Conjunct {
         }
     }
 
+    fn is_harmonic(&self) -> bool {
+        matches!(self, Self::Pattern(pattern) if pattern.viewpoints().iter().all(|one| one.is_harmonic()))
+    }
+
     /// The property that links a song to it.
     fn property(&self) -> Iri {
         match self {
@@ -128,6 +132,10 @@ impl Edit<'_> {
                 .link(rdf::FIRST, restriction)
                 .link(rdf::REST, list)
                 .subject;
+        }
+        // The parts of songs hold chord patterns too, and no label keeps them out of this concept.
+        if conjuncts.iter().all(|conjunct| conjunct.is_harmonic()) {
+            list = self.describe(graph, &blank("s")).add(rdf::FIRST, fg::SONG).link(rdf::REST, list).subject;
         }
         let intersection =
             self.describe(graph, &blank("i")).a(owl::CLASS).link(owl::INTERSECTION_OF, list).subject;

@@ -67,10 +67,10 @@ impl Report {
     }
 
     /// A statement's orientation, such as `G → not R`: G is a genre, R a region, M a mode, F a tune family,
-    /// C a collection and P a pattern.
+    /// C a collection, S a section class and P a pattern.
     pub fn category(&self, statement: &Statement) -> String {
         let [a, b] = self.sides(statement).map(|side| match side {
-            Conjunct::Class { kind, .. } => ["G", "R", "M", "F", "C"][*kind as usize],
+            Conjunct::Class { kind, .. } => ["G", "R", "M", "F", "C", "S"][*kind as usize],
             Conjunct::Pattern(_) => "P",
         });
         statement.rule.show(a, b)

@@ -83,6 +83,7 @@ impl Graph<'_> {
         let songs = match self.kind_of(first) {
             Some(Kind::Genre) => format!("songs of the genre {first_name}"),
             Some(Kind::Place) => format!("songs from {first_name}"),
+            Some(Kind::Section) => format!("{first_name} parts of songs"),
             Some(kind) => format!("songs in the {kind} {first_name}"),
             None => format!("songs that hold {first_name}"),
         };

@@ -7,13 +7,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Conjunct, Question, Report, Statement};
+use crate::archive::form::Parts;
 use crate::archive::vocab::{dcterms, fg};
 use crate::archive::{Error, Graph, Labelling, Songs};
 use crate::labels::{Background, Kind, fold};
 use crate::mine::{
     self, Confounder, Corpus, Direction, Finding, Findings, Grouping, Language, Rule, Settings, Side,
 };
-use crate::music::{Melody, Pattern};
+use crate::music::chord::Progression;
+use crate::music::{Melody, Pattern, Sequence, Viewpoint};
 use crate::similar;
 use crate::stats::Fisher;
 
@@ -23,12 +25,17 @@ pub struct Study {
     pub songs: Songs,
     /// Their melodies.
     pub melodies: Vec<Option<Melody>>,
+    progressions: Vec<Option<Progression>>,
+    parts: Parts,
     labellings: Vec<Labelling>,
     collectors_and_sources: Vec<Grouping>,
     variants: OnceLock<Option<Grouping>>,
     fisher: Fisher,
     input_version: u64,
 }
+
+/// The melody or the chords of each thing that is counted.
+type Sequences<'a> = Vec<Option<&'a dyn Sequence>>;
 
 /// Findings whose `class` and `with` are indices of conjuncts, each with its side and those broader than it.
 #[derive(Default)]
@@ -41,7 +48,7 @@ struct Cast {
 impl Study {
     /// Takes what the miners need out of the graph.
     pub fn new(graph: &Graph<'_>) -> Self {
-        let songs = graph.songs();
+        let (songs, parts) = (graph.songs(), graph.parts());
         let grouping = |(confounder, property)| {
             let key =
                 |text: Option<&str>| text.filter(|text| text.chars().any(char::is_alphanumeric)).map(fold);
@@ -50,6 +57,7 @@ impl Study {
         let confounders = [(Confounder::Collector, fg::COLLECTOR), (Confounder::Source, dcterms::SOURCE)];
         Self {
             melodies: graph.melodies(&songs),
+            progressions: graph.progressions(&songs),
             labellings: Kind::ANNOTATED
                 .into_iter()
                 .chain([Kind::Collection])
@@ -57,15 +65,16 @@ impl Study {
                 .collect(),
             collectors_and_sources: confounders.into_iter().filter_map(grouping).collect(),
             variants: OnceLock::new(),
-            fisher: Fisher::up_to(songs.ids().len()),
+            fisher: Fisher::up_to(songs.ids().len().max(parts.progressions.len())),
             input_version: graph.input_version(),
             songs,
+            parts,
         }
     }
 
     /// The songs' labels in one scheme.
     pub fn labelling(&self, kind: Kind) -> &Labelling {
-        &self.labellings[kind as usize]
+        if kind == Kind::Section { &self.parts.labelling } else { &self.labellings[kind as usize] }
     }
 
     /// The questions that the data allows, for a first look at an archive.
@@ -91,6 +100,11 @@ impl Study {
                 }
             }
         }
+        if self.progressions.iter().any(Option::is_some) {
+            let sections = (self.parts.labelling.iris.len() > 1).then_some(Kind::Section);
+            let by_chords = |kind| Question::Patterns(kind, Viewpoint::Chord.into(), Direction::Over);
+            questions.extend(kinds.into_iter().chain(sections).map(by_chords));
+        }
         questions
     }
 
@@ -112,11 +126,12 @@ impl Study {
                 (findings, found, Some(a))
             }
             Question::Patterns(kind, language, direction) => {
-                let (labelling, corpus) = (self.labelled(*kind)?, self.corpus(language)?);
+                let (labelling, sequences) = (self.labelled(*kind)?, self.sequences(language, Some(*kind)));
+                let corpus = corpus(&sequences, language)?;
                 let (findings, found) =
                     strongest(mine::patterns(&corpus, &labelling.scheme, *direction, settings)?, keep);
                 let (patterns, mut findings) = number_patterns(findings);
-                cast.add_patterns(patterns, &self.melodies, &corpus);
+                cast.add_patterns(patterns, &sequences, &corpus);
                 cast.add_classes(
                     labelling,
                     background,
@@ -125,16 +140,17 @@ impl Study {
                 (findings, found, Some(labelling))
             }
             Question::Pairs(language, count) => {
-                let corpus = self.corpus(language)?;
-                let (patterns, findings) = mine::pairs(&corpus, &self.melodies, *count, settings)?;
-                cast.add_patterns(patterns, &self.melodies, &corpus);
+                let sequences = self.sequences(language, None);
+                let corpus = corpus(&sequences, language)?;
+                let (patterns, findings) = mine::pairs(&corpus, &sequences, *count, settings)?;
+                cast.add_patterns(patterns, &sequences, &corpus);
                 let (findings, found) = strongest(findings, keep);
                 (findings, found, None)
             }
         };
         let path = |class: usize| silent.map(|labelling| labelling.scheme.classes()[class].path.clone());
         Ok(Report {
-            statements: self.scrutinise(findings.found, &cast, matches!(question, Question::Patterns(..))),
+            statements: self.scrutinise(findings.found, &cast, question),
             silent: findings
                 .silent
                 .into_iter()
@@ -161,37 +177,57 @@ impl Study {
                 ))
             }
             Conjunct::Pattern(pattern) => {
-                let corpus = Corpus::new(&self.melodies, &Language::linking(pattern.viewpoints()));
-                Side::of_patterns(vec![pattern.clone()], &self.melodies, corpus.songs()).pop()
+                let language = Language::linking(pattern.viewpoints());
+                let sequences = self.sequences(&language, None);
+                Side::of_patterns(
+                    vec![pattern.clone()],
+                    &sequences,
+                    Corpus::new(&sequences, &language).songs(),
+                )
+                .pop()
             }
         }
     }
 
     fn labelled(&self, kind: Kind) -> Result<&Labelling, Error> {
         Some(self.labelling(kind)).filter(|labelling| !labelling.iris.is_empty()).ok_or_else(|| {
-            Error::Refused(format!("no song has a {kind}; import a catalogue with that column, or map one with --column {kind}=NAME"))
+            Error::Refused(match kind {
+                Kind::Section => "no song has named sections; import chord charts that do".into(),
+                _ => format!("no song has a {kind}; import a catalogue with that column, or map one with --column {kind}=NAME"),
+            })
         })
     }
 
-    fn corpus(&self, language: &Language) -> Result<Corpus, Error> {
-        Some(Corpus::new(&self.melodies, language))
-            .filter(|corpus| corpus.songs().next().is_some())
-            .ok_or_else(|| {
-                Error::Refused(format!("no song has the viewpoint {language}; import songs with their files"))
-            })
+    /// What a language is sought in, when the classes of a scheme, if any, are compared.
+    fn sequences(&self, language: &Language, kind: Option<Kind>) -> Sequences<'_> {
+        fn each<S: Sequence>(items: &[Option<S>]) -> Sequences<'_> {
+            items.iter().map(|item| item.as_ref().map(|item| item as &dyn Sequence)).collect()
+        }
+        match kind {
+            Some(Kind::Section) => each(&self.parts.progressions),
+            _ if language.viewpoints().iter().any(|viewpoint| viewpoint.is_harmonic()) => {
+                each(&self.progressions)
+            }
+            _ => each(&self.melodies),
+        }
     }
 
-    fn scrutinise(&self, findings: Vec<Finding<usize>>, cast: &Cast, from_pattern: bool) -> Vec<Statement> {
+    fn scrutinise(&self, findings: Vec<Finding<usize>>, cast: &Cast, question: &Question) -> Vec<Statement> {
+        let from_pattern = matches!(question, Question::Patterns(..));
         let pairs: Vec<_> = findings.iter().map(|finding| (finding.class, finding.with)).collect();
         let folds = mine::fold(&pairs, &cast.sides, &cast.above, &self.fisher);
         let mut by_class = BTreeMap::<usize, Vec<usize>>::new();
         pairs.iter().enumerate().for_each(|(index, pair)| by_class.entry(pair.0).or_default().push(index));
-        let groupings: Vec<_> = findings
-            .first()
-            .and_then(|_| self.variants())
-            .into_iter()
-            .chain(&self.collectors_and_sources)
-            .collect();
+        // The groupings are of songs, and a test by section counts parts.
+        let groupings: Vec<_> = match question {
+            Question::Patterns(Kind::Section, ..) => Vec::new(),
+            _ => findings
+                .first()
+                .and_then(|_| self.variants())
+                .into_iter()
+                .chain(&self.collectors_and_sources)
+                .collect(),
+        };
         let check_class = |(class, indices): (usize, Vec<usize>)| {
             let checkers: Vec<_> =
                 groupings.iter().map(|grouping| grouping.checker(&cast.sides[class], &self.fisher)).collect();
@@ -254,11 +290,21 @@ impl Cast {
     }
 
     /// Adds patterns, which must come first so that they keep their indices.
-    fn add_patterns(&mut self, patterns: Vec<Pattern>, melodies: &[Option<Melody>], corpus: &Corpus) {
+    fn add_patterns(&mut self, patterns: Vec<Pattern>, sequences: &Sequences<'_>, corpus: &Corpus) {
         self.above = vec![Vec::new(); patterns.len()];
         self.conjuncts = patterns.iter().cloned().map(Conjunct::Pattern).collect();
-        self.sides = Side::of_patterns(patterns, melodies, corpus.songs());
+        self.sides = Side::of_patterns(patterns, sequences, corpus.songs());
     }
+}
+
+fn corpus(sequences: &Sequences<'_>, language: &Language) -> Result<Corpus, Error> {
+    let advice = match language.viewpoints().iter().any(|viewpoint| viewpoint.is_harmonic()) {
+        true => "that needs charts or chord symbols, and no viewpoint of notes beside it",
+        false => "import songs with their files; sections have only chord, root and root-motion",
+    };
+    Some(Corpus::new(sequences, language))
+        .filter(|corpus| corpus.songs().next().is_some())
+        .ok_or_else(|| Error::Refused(format!("no song has the viewpoint {language}; {advice}")))
 }
 
 /// Keeps the strongest findings of each class, and tells how many there were.

@@ -1,7 +1,7 @@
 //! Which subjects a change can affect.
 
-use crate::archive::Graph;
 use crate::archive::vocab::{Iri, SchemeTerms, dcterms, fg, rdf, rdfs, skos};
+use crate::archive::{Graph, form, recording};
 use crate::labels::Kind;
 use crate::store::{Changes, Id, IdSet, Pattern};
 
@@ -19,7 +19,8 @@ pub(super) fn affected(graph: &Graph<'_>, changes: &Changes) -> IdSet {
     let mut affected: IdSet = changes.iter().map(|quad| quad.subject).collect();
     if touches(&[fg::EXPRESSION, fg::CONJUNCT]) {
         let definitions = graph.pairs(fg::EXPRESSION).map(|(pattern, _)| pattern);
-        affected.extend(graph.instances(fg::SONG).chain(definitions));
+        affected
+            .extend(graph.instances(fg::SONG).chain(graph.instances(form::terms::PART)).chain(definitions));
     }
 
     let (links, names) =
@@ -52,6 +53,10 @@ pub(super) fn touches_input(graph: &Graph<'_>, changes: &Changes) -> bool {
         Kind::ANNOTATED.into_iter().map(SchemeTerms::from).flat_map(|terms| [terms.annotated, terms.implied]);
     let others = [
         fg::MELODY,
+        form::terms::CHART,
+        form::terms::PROGRESSION,
+        form::terms::PART_CLASS,
+        recording::terms::CONTOUR,
         fg::LYRICS,
         fg::TONIC,
         fg::COLLECTOR,

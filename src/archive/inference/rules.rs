@@ -2,7 +2,7 @@
 //!
 //! - RDFS subclasses, subproperties and domains.
 //! - Broader labels, and the scheme and path of each label.
-//! - The patterns that a song holds, and those that a pattern subsumes.
+//! - The patterns that a song or a part of one holds, and those that a pattern subsumes.
 //! - Membership of conjunctive concepts.
 //! - Whether a song is restricted.
 
@@ -13,8 +13,9 @@ use rustc_hash::FxHashMap;
 use crate::archive::classes::reachable;
 use crate::archive::graph::truth;
 use crate::archive::vocab::{Iri, SchemeTerms, fg, prov, rdf, rdfs, skos};
-use crate::archive::{Graph, privacy};
+use crate::archive::{Graph, form, privacy};
 use crate::labels::Kind;
+use crate::music::chord::Progression;
 use crate::music::{self, Matcher, Melody};
 use crate::store::{Id, IdSet, Pattern, Quad};
 
@@ -47,6 +48,8 @@ struct Ids {
     type_property: Id,
     song: Id,
     melody: Id,
+    progression: Id,
+    part_class: Id,
     contains_pattern: Id,
     access: Id,
     path: Id,
@@ -82,6 +85,7 @@ struct Case<'a> {
     /// What is true of it, stated or not.
     facts: Vec<Fact>,
     melody: Option<&'a str>,
+    progression: Option<&'a str>,
 }
 
 impl Rules {
@@ -189,9 +193,10 @@ impl Rules {
         if !values(self.ids.type_property).any(|class| class == self.ids.song) {
             self.add_facts_of_class(graph, subject, &mut facts);
         }
-        let melody =
-            values(self.ids.melody).next().filter(|_| !self.patterns.is_empty()).map(|text| graph.text(text));
-        Case { subject, stated, held, facts, melody }
+        let [melody, progression] = [self.ids.melody, self.ids.progression].map(|property| {
+            values(property).next().filter(|_| !self.patterns.is_empty()).map(|text| graph.text(text))
+        });
+        Case { subject, stated, held, facts, melody, progression }
     }
 
     fn add_facts_of_class(&self, graph: &Graph<'_>, subject: Id, facts: &mut Vec<Fact>) {
@@ -212,15 +217,18 @@ impl Rules {
     /// Draws the conclusions that need no look at the graph, and sorts the facts.
     fn conclude(&self, case: &mut Case<'_>) {
         let (facts, type_property) = (&mut case.facts, self.ids.type_property);
-        if let Some(melody) = case.melody.and_then(|text| text.parse::<Melody>().ok()) {
-            let held = self.matcher.held_by(&melody).into_iter();
-            facts.extend(held.map(|index| (self.ids.contains_pattern, self.patterns[index])));
-        }
+        let in_melody = case.melody.map(|text| self.matcher.held_by(&text.parse::<Melody>().ok()));
+        let in_chords = case.progression.map(|text| self.matcher.held_by(&text.parse::<Progression>().ok()));
+        let held = in_melody.into_iter().chain(in_chords).flatten();
+        facts.extend(held.map(|index| (self.ids.contains_pattern, self.patterns[index])));
+        // A part of a song is a member only where the concept names its class. The other concepts are of songs.
+        let part_class = facts.iter().find(|fact| fact.0 == self.ids.part_class).map(|fact| fact.1);
         let mut traits: Vec<Id> =
             facts.iter().filter(|fact| self.ids.traits.contains(&fact.0)).map(|fact| fact.1).collect();
         traits.sort_unstable();
         let candidates = traits.iter().filter_map(|conjunct| self.concepts.get(conjunct)).flatten();
         let fitting = candidates
+            .filter(|(_, conjuncts)| part_class.is_none_or(|class| conjuncts.contains(&class)))
             .filter(|(_, conjuncts)| conjuncts.iter().all(|conjunct| traits.binary_search(conjunct).is_ok()));
 
         let mut classes: Vec<Id> = fitting.map(|(concept, _)| *concept).collect();
@@ -244,13 +252,18 @@ impl Ids {
             type_property: graph.id(rdf::TYPE),
             song: graph.id(fg::SONG),
             melody: graph.id(fg::MELODY),
+            progression: graph.id(form::terms::PROGRESSION),
+            part_class: graph.id(form::terms::PART_CLASS),
             contains_pattern: graph.id(fg::CONTAINS_PATTERN),
             access: graph.id(fg::ACCESS),
             path: graph.id(fg::PATH),
             labels,
             traits: labels
                 .into_iter()
-                .chain([fg::CONTAINS_PATTERN, fg::IN_COLLECTION].map(|term| graph.id(term)))
+                .chain(
+                    [fg::CONTAINS_PATTERN, fg::IN_COLLECTION, form::terms::PART_CLASS]
+                        .map(|term| graph.id(term)),
+                )
                 .collect(),
             provenance: [
                 inferred,

@@ -40,7 +40,7 @@ pub mod terms {
 }
 
 /// A number to three decimal places at most.
-fn decimal(number: f64) -> Literal {
+pub(super) fn decimal(number: f64) -> Literal {
     Literal::new_typed_literal(((number * 1e3).round() / 1e3).to_string(), xsd::DECIMAL)
 }
 

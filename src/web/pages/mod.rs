@@ -4,6 +4,7 @@
 
 mod class;
 mod editor;
+mod form;
 mod heat_map;
 mod layout;
 mod lists;

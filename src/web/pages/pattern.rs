@@ -35,7 +35,8 @@ impl Page<'_, '_> {
 
     pub(super) fn pattern(&self, pattern: Id) -> Content {
         let graph = self.graph;
-        let holders: Vec<_> = graph.having(fg::CONTAINS_PATTERN, pattern).collect();
+        let holders: Vec<_> =
+            graph.having(fg::CONTAINS_PATTERN, pattern).filter(|&song| graph.is_a(song, fg::SONG)).collect();
         let viewpoints = graph
             .parsed::<Pattern>(pattern, fg::EXPRESSION)
             .map(|pattern| pattern.viewpoints())

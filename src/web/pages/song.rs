@@ -30,6 +30,7 @@ impl Page<'_, '_> {
                 (score(melody, found.as_ref().map(std::slice::from_ref).or(patterns.first().map(|first| &first.notes[..])).unwrap_or_default()))
                 (self.score_scripts())
             }
+            (self.form(song))
             div.columns {
                 div {
                     @if !patterns.is_empty() {
