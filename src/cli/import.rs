@@ -15,8 +15,8 @@ use crate::store::Store;
 /// Bring in songs, catalogues and RDF
 ///
 /// Catalogues: csv, tsv, xlsx, ods, json. Melodies: mid, musicxml, xml, mxl, abc, krn, mei. Recordings: wav,
-/// flac, mp3, ogg, m4a, f0.csv. RDF: ttl, nt, trig, nq, n3, rdf, jsonld. A folder is read with all that is
-/// below it, and with its catalogue if it has one.
+/// flac, mp3, ogg, m4a, f0.csv. Chord charts: McGill Billboard's txt. RDF: ttl, nt, trig, nq, n3, rdf,
+/// jsonld. A folder is read with all the songs below it, and with its catalogue if it has one.
 ///
 /// Importing again updates what changed, and keeps every curator's decision. A bad file or row is named, the
 /// others go in, and the exit status is 1.

@@ -16,6 +16,9 @@ use super::sketch::{Line, Outline, distance};
 /// How many pairs of notes one question may compare.
 const BUDGET: usize = 420_000_000;
 
+/// How many songs a glance aligns.
+const GLANCED: usize = 256;
+
 /// Making a song ready for alignment takes as long as comparing it with this many notes.
 const OVERHEAD: usize = 60;
 
@@ -51,6 +54,14 @@ impl Index<'_> {
         let affordable = BUDGET / ((query.notes.len() + OVERHEAD) * usual_notes);
         self.keep_promising(query, &mut songs, affordable.max(top.saturating_mul(4)));
         self.rank(query, songs, top)
+    }
+
+    /// As [`nearest`](Self::nearest), but aligns only the most promising few. That finds close variants, in a
+    /// small part of the time.
+    pub fn glance(&self, query: &Line<'_>, top: usize, allowed: impl Fn(usize) -> bool) -> Vec<Neighbour> {
+        let mut songs: Vec<_> = (0..self.len()).filter(|&song| allowed(song)).collect();
+        self.keep_promising(query, &mut songs, GLANCED.max(top));
+        self.rank_given(query, self.usual_score_of(query), songs, top)
     }
 
     /// As [`nearest`](Self::nearest), but aligns every one of `songs` however long it takes.

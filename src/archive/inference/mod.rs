@@ -7,7 +7,7 @@
 mod reach;
 mod rules;
 
-use super::vocab::{SchemeTerms, fg, rdf};
+use super::vocab::{SchemeTerms, fg};
 use super::{Edit, Error, Graph, lookup, ontology};
 use crate::labels::Kind;
 use crate::store::{Changes, Id, IdSet, Pattern, Quad};
@@ -81,16 +81,15 @@ fn rework(edit: &mut Edit<'_>, subjects: &IdSet) -> IdSet {
 /// Drops those of some labels that a catalogue once brought and nothing mentions any more.
 fn prune(edit: &mut Edit<'_>, candidates: impl Iterator<Item = Id>) {
     let graph = edit.graph();
-    let (schemes, type_property) = (graph.id(&graph.iris().schemes()), graph.id(rdf::TYPE));
-    let minted: IdSet =
-        graph.quads(Pattern::ANY.predicate(type_property).graph(schemes)).map(|quad| quad.subject).collect();
+    let schemes = graph.id(&graph.iris().schemes());
     let has_songs =
         |&class: &Id| Kind::ANNOTATED.into_iter().any(|kind| graph.members(kind, class).next().is_some());
-    let candidates: IdSet = candidates.filter(|&class| minted.contains(class) && class != schemes).collect();
+    let mut candidates: Vec<_> = candidates.collect::<IdSet>().iter().collect();
+    candidates.retain(|&class| graph.has(Pattern::ANY.subject(class).graph(schemes)));
     let is_unused = |class: &Id| {
         !has_songs(class) && graph.kind_of(*class).is_some() && !graph.has(Pattern::ANY.object(*class))
     };
-    for class in candidates.iter().filter(is_unused).collect::<Vec<_>>() {
+    for class in candidates.into_iter().filter(is_unused).collect::<Vec<_>>() {
         edit.remove_matching(Pattern::ANY.subject(class).graph(schemes));
     }
 }

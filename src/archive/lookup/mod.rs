@@ -24,7 +24,7 @@ pub(super) use stored::refresh;
 use super::Graph;
 use super::vocab::fg;
 use crate::music::Melody;
-use crate::similar::{Hit, Query, Sketch};
+use crate::similar::{Hit, Neighbour, Query, Sketch};
 use crate::store::{Id, IdSet};
 use stored::Stored;
 
@@ -69,6 +69,14 @@ impl Lookup<'_> {
         self.graph.melody(song).map_or(Vec::new(), |melody| self.nearest(&melody, song, top, within))
     }
 
+    /// The `top` other songs that a quick look finds nearest to a song's melody, for a page to show.
+    pub fn glance(&self, song: Id, melody: &Melody, top: usize) -> Vec<(Id, f32)> {
+        let is_other = |at| self.admit(at, None).is_some_and(|other| other != song);
+        self.identify(
+            self.stored.index().map(|index| index.glance(&Sketch::of(melody).line(), top, is_other)),
+        )
+    }
+
     /// The `top` songs nearest to a melody from elsewhere.
     pub fn similar_to_melody(&self, melody: &Melody, top: usize, within: Option<&IdSet>) -> Vec<(Id, f32)> {
         self.nearest(melody, Id::ABSENT, top, within)
@@ -81,6 +89,10 @@ impl Lookup<'_> {
             true => index.rank(&sketch.line(), (0..index.len()).filter(|&at| is_allowed(at)).collect(), top),
             false => index.nearest(&sketch.line(), top, is_allowed),
         });
+        self.identify(found)
+    }
+
+    fn identify(&self, found: Option<Vec<Neighbour>>) -> Vec<(Id, f32)> {
         found
             .into_iter()
             .flatten()

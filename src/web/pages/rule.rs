@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::layout::{capitalised, grouped, songs};
 use super::{Content, Page};
 use crate::archive::findings::StoredRule;
+use crate::archive::form::terms::PROGRESSION;
 use crate::archive::vocab::{SchemeTerms, dcterms, fg, rdf};
 use crate::store::{Id, IdSet};
 
@@ -41,7 +42,7 @@ impl Page<'_, '_> {
             .kind_of(rule.antecedent)
             .map_or(fg::CONTAINS_PATTERN, |kind| SchemeTerms::from(kind).implied);
         let known: IdSet = match graph.kind_of(rule.consequent) {
-            None => graph.pairs(fg::MELODY).map(|(song, _)| song).collect(),
+            None => graph.pairs(fg::MELODY).chain(graph.pairs(PROGRESSION)).map(|(song, _)| song).collect(),
             Some(kind) => {
                 let (annotated, broader) =
                     (SchemeTerms::from(kind).annotated, graph.ancestors(rule.consequent));

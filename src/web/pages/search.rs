@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::layout::{capitalised, songs};
 use super::{Content, Page};
 use crate::labels::Kind;
+use crate::music::Melody;
 use crate::similar::Query;
 use crate::store::{Id, IdSet};
 use crate::web::http::Outcome;
@@ -79,8 +80,8 @@ impl Page<'_, '_> {
         html! { h2 { (songs(hits.len())) } (self.paged("page", &hits, list)) }
     }
 
-    pub(super) fn variants(&self, song: Id) -> Markup {
-        let nearest = self.graph.lookup().similar(song, VARIANTS_SHOWN, None);
+    pub(super) fn variants(&self, song: Id, melody: &Melody) -> Markup {
+        let nearest = self.graph.lookup().glance(song, melody, VARIANTS_SHOWN);
         html! {
             @if !nearest.is_empty() {
                 h2 { "Nearest melodies" }

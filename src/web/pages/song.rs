@@ -47,7 +47,7 @@ impl Page<'_, '_> {
                         }
                     }
                     @for lyrics in graph.values(song, fg::LYRICS) { h2 { "Words" } p.lyrics dir="auto" { (graph.text(lyrics)) } }
-                    (self.variants(song))
+                    @if let Some(melody) = &melody { (self.variants(song, melody)) }
                 }
                 aside { h2 { "Catalogue" } (self.facts(song)) }
             }
