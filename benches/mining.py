@@ -127,14 +127,11 @@ def essen(scratch: Path) -> None:
         start = time.process_time()
         plain.distinctive(plain.frequent(melodies), labels)
         peer += time.process_time() - start
-    seconds, _ = best(
-        scratch,
-        [["mine", "patterns", "--scheme", scheme, "--dry-run"] for scheme in ("genre", "place")],
-        store,
-    )
-    print(
-        f"Essen, patterns of all genres and places: {seconds:.2f} s; Python {peer:.0f} s; {peer / seconds:.0f} times faster"
-    )
+    print(f"Essen, patterns of all genres and places: Python {peer:.0f} s")
+    for option in ("--no-checks", "--dry-run"):
+        commands = [["mine", "patterns", "--scheme", scheme, option] for scheme in ("genre", "place")]
+        seconds, _ = best(scratch, commands, store)
+        print(f"  {option}: {seconds:.2f} s; {peer / seconds:.0f} times faster")
 
 
 def essen_in_python(folder: Path) -> None:

@@ -37,6 +37,9 @@ pub(super) struct Mine {
     /// List the findings and leave the graph as it is, as --private also does
     #[arg(long, global = true)]
     dry_run: bool,
+    /// For a quick look: skip the tests within variants, collectors and sources, and write nothing
+    #[arg(long, global = true)]
+    no_checks: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -175,7 +178,8 @@ impl Search {
 
 impl Mine {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let mut settings = Settings { exploratory: self.exploratory, ..self.selection.settings() };
+        let mut settings =
+            Settings { exploratory: self.exploratory, checks: !self.no_checks, ..self.selection.settings() };
         let question = match &self.kind {
             Kinds::Associations { a, b } if a == b => return Err("name two different schemes".into()),
             Kinds::Associations { a, b } => Question::Associations(*a, *b),
@@ -196,7 +200,7 @@ impl Mine {
         let report = context.read(|graph| Ok(Study::new(graph).answer(&question, &settings, None)?))?;
         let mut summary =
             format!("{} among {} hypotheses", count(report.found, "finding"), report.hypotheses);
-        if !self.dry_run && context.access == Access::Public {
+        if !self.dry_run && !self.no_checks && context.access == Access::Public {
             let written = context.edit(&context.open()?, |edit| Ok(edit.record(&report, self.keep.keep)))?;
             summary += &format!("; {written} written to the graph and {} left out", report.found - written);
         }

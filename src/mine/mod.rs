@@ -63,6 +63,8 @@ pub struct Settings {
     pub exploratory: usize,
     /// The most frequent patterns to examine before giving up.
     pub budget: u64,
+    /// Whether to test each finding again within variants, collectors and sources.
+    pub checks: bool,
 }
 
 impl Default for Settings {
@@ -75,6 +77,7 @@ impl Default for Settings {
             max_length: None,
             exploratory: 0,
             budget: 20_000_000,
+            checks: true,
         }
     }
 }

@@ -94,6 +94,7 @@ fn reports_fold_flag_and_count_what_they_leave_out() {
         (9, 1)
     );
     assert!(associations.iter().all(|row| row["caution"] == "explained by variants of few tunes"));
+    assert_eq!(scratch.column(&["mine", "associations", "--no-checks"], "caution"), [""; 9]);
     assert!(scratch.says(&["mine", "patterns", "--keep", "0"]).contains("0 written to the graph"));
     assert!(
         scratch

@@ -150,7 +150,7 @@ impl Study {
         };
         let path = |class: usize| silent.map(|labelling| labelling.scheme.classes()[class].path.clone());
         Ok(Report {
-            statements: self.scrutinise(findings.found, &cast, question),
+            statements: self.scrutinise(findings.found, &cast, question, settings),
             silent: findings
                 .silent
                 .into_iter()
@@ -212,7 +212,13 @@ impl Study {
         }
     }
 
-    fn scrutinise(&self, findings: Vec<Finding<usize>>, cast: &Cast, question: &Question) -> Vec<Statement> {
+    fn scrutinise(
+        &self,
+        findings: Vec<Finding<usize>>,
+        cast: &Cast,
+        question: &Question,
+        settings: &Settings,
+    ) -> Vec<Statement> {
         let from_pattern = matches!(question, Question::Patterns(..));
         let pairs: Vec<_> = findings.iter().map(|finding| (finding.class, finding.with)).collect();
         let folds = mine::fold(&pairs, &cast.sides, &cast.above, &self.fisher);
@@ -221,6 +227,7 @@ impl Study {
         // The groupings are of songs, and a test by section counts parts.
         let groupings: Vec<_> = match question {
             Question::Patterns(Kind::Section, ..) => Vec::new(),
+            _ if !settings.checks => Vec::new(),
             _ => findings
                 .first()
                 .and_then(|_| self.variants())

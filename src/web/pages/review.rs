@@ -121,11 +121,13 @@ impl Page<'_, '_> {
 
     fn suggestion(&self, suggestion: &Suggestion, has_keys: bool) -> Markup {
         let (graph, witnesses) = (self.graph, self.graph.witnesses(suggestion));
+        // Duplicates and new families come from alignment, whose scores are not calibrated.
+        let is_score = suggestion.topic == Topic::Duplicate || graph.term(suggestion.label).is_literal();
         html! {
             section.card {
                 h3 { "Suggested " (suggestion.topic.name()) ": " @if graph.term(suggestion.label).is_literal() { (graph.label_name(suggestion.label)) } @else { (self.trail(suggestion.label)) } }
                 @if let Some(doubted) = suggestion.instead_of { p { "In place of " (self.trail(doubted)) "." } }
-                p.line { (bar(suggestion.probability)) (format!("probability {:.2}", suggestion.probability)) }
+                p.line { (bar(suggestion.probability)) (if is_score { "score " } else { "probability " }) (format!("{:.2}", suggestion.probability)) }
                 @if let Some(evidence) = graph.evidence(suggestion) { p dir="auto" { (capitalised(evidence)) } }
                 @if !witnesses.is_empty() { p { "Like " (self.links(witnesses.into_iter())) "." } }
                 (self.verdicts(suggestion, &[("accept", "A"), ("reject", "R")], has_keys))
