@@ -57,7 +57,7 @@ fn a_killed_command_leaves_the_state_before_or_after() {
             let (was_acknowledged, found) = (process.wait().unwrap().success(), state("trial"));
             assert!(found == after || found == before && !was_acknowledged, "{command:?}");
             scratch.ok(&["--store", "trial", "check"]);
-            scratch.ok(&["--store", "trial", "set", "1", "title", "Still writable"]);
+            scratch.ok(&["--store", "trial", "set", "songs/1", "title", "Still writable"]);
         }
     }
 }
