@@ -1,6 +1,5 @@
 """The time and memory of one folkgraph command."""
 
-import os
 import subprocess
 import time
 from pathlib import Path
@@ -13,7 +12,7 @@ def timed(store: Path, *arguments: str | Path) -> tuple[float, float]:
 
     GNU time starts the command, since a child of this process would start out with this one's peak.
     """
-    command = ["time", "--format=%M", FOLKGRAPH, "--store", os.fspath(store), *map(os.fspath, arguments)]
+    command = ["time", "--format=%M", FOLKGRAPH, "--store", str(store), *map(str, arguments)]
     start = time.perf_counter()
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
     seconds = time.perf_counter() - start

@@ -85,7 +85,8 @@ def load(scratch: Path) -> None:
         end = time.monotonic() + SECONDS
 
         def visit(number: int) -> list[float]:
-            client, times = servers.Client(f"{url}/sparql"), []
+            client = servers.Client(f"{url}/sparql")
+            times: list[float] = []
             while time.monotonic() < end:
                 assert int(json.loads(client.ask(query))["results"]["bindings"][0]["n"]["value"]) % BATCH == 0
                 times.append(

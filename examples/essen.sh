@@ -24,16 +24,16 @@ tunes=$folder/package/music21/corpus/essenFolksong
 folkgraph import "$tunes"/*.abc --collection essen
 folkgraph config --title "The Essen folk-song collection" --licence "Non-commercial use only" >/dev/null
 
-# Some books start their places at the region or the country. Merging those makes one tree of them all.
-tops=$(folkgraph labels list place --format tsv | cut -f1 | grep -v '>')
-while IFS='|' read -r top whole; do
-    if grep -qx "$top" <<<"$tops"; then folkgraph labels merge place "$top" "$whole" --author "$0"; fi
-done <<'PLACES'
-Mitteleuropa|Europa > Mitteleuropa
-Osteuropa|Europa > Osteuropa
-Westeuropa|Europa > Westeuropa
-Suedosteuropa|Europa > Suedosteuropa
-PLACES
+# Some books start their places at a part of Europe. Putting those under Europe makes one tree of them.
+places=$(folkgraph labels list place --format tsv | cut -f1)
+for part in Mitteleuropa Osteuropa Suedosteuropa Westeuropa; do
+    grep -qx "$part" <<<"$places" || continue
+    if grep -qx "Europa > $part" <<<"$places"; then
+        folkgraph labels merge place "$part" "Europa > $part" --author essen.sh
+    else
+        folkgraph labels move place "$part" Europa --author essen.sh
+    fi
+done
 
 folkgraph analyse
 echo
