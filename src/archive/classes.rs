@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 use super::vocab::{SchemeTerms, dcterms, fg, rdfs, skos};
 use super::{Error, Graph, Songs};
 use crate::labels::{Class, Kind, Scheme, fold};
-pub(super) use crate::store::reachable;
-use crate::store::{Id, IdSet, Pattern};
+use crate::store::{Id, IdSet, Pattern, reachable};
 
 /// A scheme as the analyses take it, with the way back to the graph.
 #[derive(Debug, Clone)]

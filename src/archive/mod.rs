@@ -94,13 +94,7 @@ impl Archive {
     where
         E: From<crate::store::Error>,
     {
-        self.store.read(|view| {
-            let whole = Graph::new(view.clone());
-            match access {
-                Access::Private => read(&whole),
-                Access::Public => read(&Graph::new(view.hiding(&privacy::withheld(&whole)))),
-            }
-        })
+        self.store.read(|view| Graph::new(view.clone()).seen_with(access, read))
     }
 
     /// Makes a change and its inferences durable together, or leaves the archive as it was if `change`

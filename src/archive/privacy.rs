@@ -18,13 +18,23 @@ pub enum Access {
     Private,
 }
 
+impl Graph<'_> {
+    /// Runs `read` on this graph as someone with this access sees it, within an edit too.
+    pub fn seen_with<T>(&self, access: Access, read: impl FnOnce(&Graph<'_>) -> T) -> T {
+        match access {
+            Access::Private => read(self),
+            Access::Public => read(&Graph::new(self.hiding(&withheld(self)))),
+        }
+    }
+}
+
 /// Whether a catalogue's `access` value withholds a song. Any word that is not known to open it does.
 pub(super) fn restricts(access: &str) -> bool {
     !matches!(fold(access).as_str(), "" | "public" | "open" | "open access" | "free" | "unrestricted")
 }
 
 /// The resources and properties that the public may not see.
-pub(super) fn withheld(graph: &Graph<'_>) -> IdSet {
+fn withheld(graph: &Graph<'_>) -> IdSet {
     let restricted: Vec<Id> = graph.having(fg::RESTRICTED, graph.id(truth())).collect();
     let mut hidden: IdSet = restricted.iter().copied().collect();
     if restricted.is_empty() {

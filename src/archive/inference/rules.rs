@@ -10,14 +10,13 @@ use oxigraph::model::TermRef;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::archive::classes::reachable;
 use crate::archive::graph::truth;
 use crate::archive::vocab::{Iri, SchemeTerms, fg, prov, rdf, rdfs, skos};
 use crate::archive::{Graph, form, privacy};
 use crate::labels::Kind;
 use crate::music::chord::Progression;
 use crate::music::{self, Matcher, Melody};
-use crate::store::{Id, IdSet, Pattern, Quad};
+use crate::store::{Id, IdSet, Pattern, Quad, reachable};
 
 /// A property and its value.
 type Fact = (Id, Id);

@@ -1,7 +1,7 @@
 //! Reading suggestions back.
 
 use super::{Topic, fg};
-use crate::archive::{Access, Graph, privacy};
+use crate::archive::Graph;
 use crate::store::Id;
 
 /// A suggestion in the graph.
@@ -22,15 +22,6 @@ pub struct Suggestion {
 }
 
 impl Graph<'_> {
-    /// Runs `read` on this graph as someone with this access sees it, so that a review within an edit
-    /// chooses among the suggestions that its curator was shown.
-    pub fn seen_with<T>(&self, access: Access, read: impl FnOnce(&Graph<'_>) -> T) -> T {
-        match access {
-            Access::Private => read(self),
-            Access::Public => read(&Graph::new(self.hiding(&privacy::withheld(self)))),
-        }
-    }
-
     /// The suggestions that wait for review, by song, and each song's in the order in which they were offered.
     pub fn suggestions(&self, topic: Topic) -> Vec<Suggestion> {
         self.pending(self.having(fg::SUGGESTS, self.id(topic.property())))

@@ -1,6 +1,6 @@
 //! Which column, or which header field of a music file, holds what.
 
-use oxigraph::model::Literal;
+use oxilangtag::LanguageTag;
 
 use super::{Field, Record};
 use crate::labels::{Kind, fold};
@@ -64,9 +64,9 @@ pub(super) struct Source {
 /// Splits `genre@eu` into the field and the language.
 fn field_and_language(name: &str) -> Result<(Field, Option<String>), SyntaxError> {
     let Some((field, language)) = name.split_once('@') else { return Ok((name.parse()?, None)) };
-    let checked = Literal::new_language_tagged_literal("", language.trim());
+    let checked = LanguageTag::parse(language.trim().to_ascii_lowercase());
     let checked = checked.map_err(|_| SyntaxError::new(language, "a language tag, such as eu or pt-BR"))?;
-    Ok((field.parse()?, checked.language().map(str::to_owned)))
+    Ok((field.parse()?, Some(checked.into_inner())))
 }
 
 impl Layout {
