@@ -5,7 +5,7 @@ use std::io::Write;
 use oxigraph::io::RdfFormat;
 use oxigraph::model::{Literal, NamedNode, Term, Variable};
 use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
-use spareval::{QueryEvaluator, QueryResults};
+use spareval::QueryEvaluator;
 use spargebra::algebra::GraphPattern;
 use spargebra::term::GroundTerm;
 use spargebra::{Query, SparqlParser};
@@ -14,7 +14,7 @@ use super::vocab::{PREFIXES, fg};
 use super::{Error, Graph, Iris, lookup};
 use crate::labels::Kind;
 use crate::music::Pattern;
-use crate::store::sparql;
+use crate::store::sparql::{self, Answer};
 
 /// A query that comes with folkgraph. It is standard SPARQL, and runs on any server that holds the graphs.
 #[derive(Debug, Clone, Copy)]
@@ -81,31 +81,26 @@ fn parser(iris: &Iris) -> SparqlParser {
         .fold(parser, |parser, (prefix, iri)| parser.with_prefix(prefix, iri).unwrap_or_default())
 }
 
-/// Writes the results of a query in a standard syntax: one for tables and truth values, one for graphs.
-pub fn write_results(
-    results: QueryResults<'_>,
+/// Writes the answer to a query in a standard syntax: one for tables and truth values, one for graphs.
+pub fn write_answer(
+    answer: Answer<'_>,
     table: QueryResultsFormat,
     graph: RdfFormat,
-    out: impl Write,
+    mut out: impl Write,
 ) -> Result<(), Error> {
-    let serializer = QueryResultsSerializer::from_format(table);
-    let mut out = match results {
-        QueryResults::Boolean(answer) => serializer.serialize_boolean_to_writer(out, answer)?,
-        QueryResults::Solutions(solutions) => {
-            let mut writer = serializer.serialize_solutions_to_writer(out, solutions.variables().to_vec())?;
-            for solution in solutions {
-                writer.serialize(&solution?)?;
-            }
-            writer.finish()?
+    match answer {
+        Answer::Boolean(truth) => {
+            QueryResultsSerializer::from_format(table).serialize_boolean_to_writer(&mut out, truth)?;
         }
-        QueryResults::Graph(triples) => {
-            let mut writer = Graph::serializer(graph).for_writer(out);
+        Answer::Solutions(solutions) => solutions.write::<Error>(table, &mut out)?,
+        Answer::Graph(triples) => {
+            let mut writer = Graph::serializer(graph).for_writer(&mut out);
             for triple in triples {
                 writer.serialize_triple(&triple?)?;
             }
-            writer.finish()?
+            writer.finish()?;
         }
-    };
+    }
     Ok(out.flush()?)
 }
 
@@ -121,7 +116,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Evaluates a query.
-    pub fn query(&self, mut query: Query) -> Result<QueryResults<'a>, Error> {
+    pub fn query(&self, mut query: Query) -> Result<Answer<'a>, Error> {
         let evaluator = lookup::prepare(self, &mut query, QueryEvaluator::new())?;
         Ok(sparql::query(self, &evaluator, query)?)
     }

@@ -4,9 +4,8 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use oxigraph::io::RdfFormat;
-use oxigraph::model::Term;
+use oxigraph::model::TermRef;
 use oxigraph::sparql::results::QueryResultsFormat;
-use spareval::QueryResults;
 
 use super::context::assignment;
 use super::output::{Cell, Format, row};
@@ -14,6 +13,7 @@ use super::{Context, Outcome};
 use crate::archive::queries::{self, SHIPPED, Shipped};
 use crate::archive::vocab::{self, fg, xsd};
 use crate::read::text;
+use crate::store::sparql::Answer;
 
 /// A terminal shows this many rows of a built-in query.
 const ROWS_FOR_READING: usize = 50;
@@ -96,52 +96,46 @@ impl Query {
 }
 
 /// Prints results, and returns their number if they were a table.
-fn print(context: &Context, results: QueryResults<'_>, rows_for_reading: usize) -> Outcome<Option<usize>> {
+fn print(context: &Context, results: Answer<'_>, rows_for_reading: usize) -> Outcome<Option<usize>> {
     let out = || io::BufWriter::new(io::stdout().lock());
     match (results, context.format) {
-        (results @ QueryResults::Graph(_), None | Some(Format::Table)) | (results, Some(Format::Json)) => {
+        (results @ Answer::Graph(_), None | Some(Format::Table)) | (results, Some(Format::Json)) => {
             let is_json = context.format.is_some_and(|format| format == Format::Json);
             let graph_format =
                 if is_json { RdfFormat::JsonLd { profile: Default::default() } } else { RdfFormat::Turtle };
-            queries::write_results(results, QueryResultsFormat::Json, graph_format, out())?;
+            queries::write_answer(results, QueryResultsFormat::Json, graph_format, out())?;
             writeln!(io::stdout())?;
         }
-        (QueryResults::Boolean(answer), _) => writeln!(io::stdout(), "{answer}")?,
-        (QueryResults::Graph(triples), _) => {
+        (Answer::Boolean(answer), _) => writeln!(io::stdout(), "{answer}")?,
+        (Answer::Graph(triples), _) => {
             let mut table = context.table(&["subject", "predicate", "object"])?;
             for triple in triples {
                 let triple = triple?;
-                table.push(
-                    [triple.subject.into(), triple.predicate.into(), triple.object]
-                        .iter()
-                        .map(exact)
-                        .collect(),
-                )?;
+                let terms = [
+                    triple.subject.as_ref().into(),
+                    triple.predicate.as_ref().into(),
+                    triple.object.as_ref(),
+                ];
+                table.push(terms.map(exact).into())?;
             }
             table.finish()?;
         }
-        (QueryResults::Solutions(solutions), _) => {
+        (Answer::Solutions(solutions), _) => {
             let mut table = context
                 .table(&solutions.variables().iter().map(|variable| variable.as_str()).collect::<Vec<_>>())?;
             let (cell, most) = if table.is_for_reading() {
-                (readable as fn(&Term) -> Cell, rows_for_reading)
+                (readable as fn(TermRef<'_>) -> Cell, rows_for_reading)
             } else {
                 (exact as _, usize::MAX)
             };
             let mut rows = 0;
-            for solution in solutions {
-                let solution = solution?;
-                if rows < most {
-                    table.push(
-                        solution
-                            .values()
-                            .iter()
-                            .map(|term| term.as_ref().map_or(Cell::Empty, cell))
-                            .collect(),
-                    )?;
-                }
+            solutions.try_for_each(|row| {
                 rows += 1;
-            }
+                if rows <= most {
+                    table.push(row.iter().map(|term| term.map_or(Cell::Empty, cell)).collect())?;
+                }
+                Outcome::Ok(())
+            })?;
             table.finish()?;
             if rows > most {
                 context.note(format!("Shown: {most} of {rows} rows. --format csv lists all."));
@@ -152,21 +146,21 @@ fn print(context: &Context, results: QueryResults<'_>, rows_for_reading: usize) 
     Ok(None)
 }
 
-fn exact(term: &Term) -> Cell {
+fn exact(term: TermRef<'_>) -> Cell {
     match term {
-        Term::NamedNode(iri) => iri.as_str().into(),
-        Term::BlankNode(node) => node.to_string().into(),
-        Term::Literal(literal) => literal.value().into(),
+        TermRef::NamedNode(iri) => iri.as_str().into(),
+        TermRef::BlankNode(node) => node.to_string().into(),
+        TermRef::Literal(literal) => literal.value().into(),
     }
 }
 
-fn readable(term: &Term) -> Cell {
+fn readable(term: TermRef<'_>) -> Cell {
     let cell = match term {
-        Term::NamedNode(iri) => Some(vocab::abbreviated(iri.as_str()).into()),
-        Term::Literal(literal) if literal.datatype() == xsd::INTEGER => {
+        TermRef::NamedNode(iri) => Some(vocab::abbreviated(iri.as_str()).into()),
+        TermRef::Literal(literal) if literal.datatype() == xsd::INTEGER => {
             literal.value().parse().ok().map(Cell::Integer)
         }
-        Term::Literal(literal) if literal.datatype() == xsd::DOUBLE => {
+        TermRef::Literal(literal) if literal.datatype() == xsd::DOUBLE => {
             literal.value().parse().ok().map(Cell::Number)
         }
         _ => None,

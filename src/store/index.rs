@@ -24,6 +24,11 @@ pub(super) fn skip_to(run: Run<'_>, low: u128) -> Run<'_> {
     &run[run.partition_point(|bytes| key(bytes) < low)..]
 }
 
+/// The number of keys of a run up to `high`.
+pub(super) fn count_to(run: Run<'_>, high: u128) -> usize {
+    run.partition_point(|bytes| key(bytes) <= high)
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Index(pub(super) Table);
 
@@ -49,11 +54,24 @@ impl Index {
             let (name, run) = row?;
             let run = if index == 0 { skip_to(run.as_chunks().0, *range.start()) } else { run.as_chunks().0 };
             if name > &high[..] {
-                return Ok(count + run.partition_point(|bytes| key(bytes) <= *range.end()));
+                return Ok(count + count_to(run, *range.end()));
             }
             count += run.len();
         }
         Ok(count)
+    }
+
+    /// The key `position` places from `low`, or as far as some hundreds of runs reach.
+    pub(super) fn key_after(self, txn: &RoTxn<'_>, low: u128, position: usize) -> heed::Result<Option<u128>> {
+        let (name, mut left) = (low.to_be_bytes(), position % (512 * RUN_LENGTH));
+        for (index, row) in self.0.range(txn, &(Bound::Included(&name[..]), Bound::Unbounded))?.enumerate() {
+            let run = if index == 0 { skip_to(row?.1.as_chunks().0, low) } else { row?.1.as_chunks().0 };
+            match run.get(left) {
+                Some(found) => return Ok(Some(key(found))),
+                None => left -= run.len(),
+            }
+        }
+        Ok(None)
     }
 
     /// Takes out `removals`, then puts in `additions`. Both are sorted and without repeats.

@@ -168,6 +168,11 @@ impl Pattern {
         Self { graph: Some(id), ..self }
     }
 
+    /// The index that serves it.
+    pub(super) fn order(self) -> Order {
+        if self.subject.is_some() || self == Self::ANY { Order::Spog } else { Order::Posg }
+    }
+
     /// The keys that start with what the pattern fixes.
     pub(super) fn range(self, order: Order) -> RangeInclusive<u128> {
         let columns = match order {

@@ -58,6 +58,11 @@ impl<'a> View<'a> {
         term.unwrap_or_else(|| LiteralRef::new_simple_literal("").into())
     }
 
+    /// The highest number in use.
+    pub(super) fn last_id(&self) -> Id {
+        self.failure.keep(self.tables.dictionary.last_id(self.txn)).unwrap_or(Id::ABSENT)
+    }
+
     /// The IRI, blank node label or lexical form of a term.
     pub fn text(&self, id: Id) -> &'a str {
         match self.term(id) {
@@ -75,8 +80,7 @@ impl<'a> View<'a> {
     /// The quads that match: by predicate and object within a subject, and otherwise by object and subject
     /// within a predicate.
     pub fn quads(&self, pattern: Pattern) -> Quads<'a> {
-        let order =
-            if pattern.subject.is_some() || pattern == Pattern::ANY { Order::Spog } else { Order::Posg };
+        let order = pattern.order();
         let mut quads = Quads {
             txn: self.txn,
             failure: self.failure,
@@ -126,7 +130,11 @@ impl<'a> View<'a> {
     /// the pattern names a graph, or a subject and an object without a predicate.
     pub fn estimate(&self, pattern: Pattern) -> usize {
         let count = |order, pattern: Pattern| {
-            self.failure.keep(self.index(order).count(self.txn, pattern.range(order))).unwrap_or(0)
+            let range = pattern.range(order);
+            match index::skip_to(self.run_from(order, *range.start()), *range.start()) {
+                run @ [.., last] if index::key(last) > *range.end() => index::count_to(run, *range.end()),
+                _ => self.failure.keep(self.index(order).count(self.txn, range)).unwrap_or(0),
+            }
         };
         match (pattern.subject, pattern.predicate, pattern.object) {
             (Some(_), ..) => count(Order::Spog, pattern),
@@ -136,6 +144,15 @@ impl<'a> View<'a> {
             }
             (None, predicate, None) => self.counts(predicate).into_iter().map(|(.., count)| count).sum(),
         }
+    }
+
+    /// A quad about this far into the [estimated](Self::estimate) matches. It may be hidden or of another graph.
+    pub(super) fn sample(&self, pattern: Pattern, position: usize) -> Option<Quad> {
+        let (order, low) = (pattern.order(), *pattern.range(pattern.order()).start());
+        let near = index::skip_to(self.run_from(order, low), low).get(position).map(index::key);
+        let key =
+            near.or_else(|| self.failure.keep(self.index(order).key_after(self.txn, low, position))?)?;
+        Some(Quad::from_key(key, order))
     }
 
     /// The number of [triples](Self::triples) that match. Those of a predicate that one graph alone uses

@@ -5,8 +5,8 @@
 //! and costs no scan. The function `fg:similarity(?song, ?other)` gives the score of a pair so found.
 
 use oxigraph::model::{Literal, NamedNode, Term, Variable};
-use rustc_hash::{FxHashMap, FxHashSet};
-use spareval::{QueryEvaluator, QueryResults};
+use rustc_hash::FxHashMap;
+use spareval::QueryEvaluator;
 use spargebra::Query;
 use spargebra::algebra::GraphPattern;
 use spargebra::term::{GroundTerm, TermPattern, TriplePattern};
@@ -14,7 +14,7 @@ use spargebra::term::{GroundTerm, TermPattern, TriplePattern};
 use crate::archive::vocab::terms;
 use crate::archive::{Error, Graph};
 use crate::similar;
-use crate::store::sparql;
+use crate::store::sparql::{self, Answer};
 
 terms! { "https://w3id.org/folkgraph#": MATCHES "matches", NEAREST "nearest", SIMILARITY "similarity" }
 
@@ -99,16 +99,16 @@ impl Searches<'_, '_> {
                  such as `{variable} dcterms:identifier \"P0001\"`"
             )));
         }
-        let select = Query::Select { dataset: None, pattern: join(tables, about), base_iri: None };
-        let (mut seen, mut values) = (FxHashSet::default(), Vec::new());
-        if let QueryResults::Solutions(solutions) = sparql::query(self.graph, &QueryEvaluator::new(), select)?
-        {
-            for solution in solutions {
-                values.extend(solution?.get(variable).filter(|&term| seen.insert(term.clone())).cloned());
-                if values.len() > MOST_SEARCHES {
-                    break;
-                }
-            }
+        let starts =
+            GraphPattern::Project { inner: join(tables, about).into(), variables: vec![variable.clone()] };
+        let starts = GraphPattern::Distinct { inner: starts.into() };
+        let pattern = GraphPattern::Slice { inner: starts.into(), start: 0, length: Some(MOST_SEARCHES + 1) };
+        let (select, mut values) = (Query::Select { dataset: None, pattern, base_iri: None }, Vec::new());
+        if let Answer::Solutions(solutions) = sparql::query(self.graph, &QueryEvaluator::new(), select)? {
+            solutions.try_for_each(|row| {
+                values.extend(row[0].map(Term::from));
+                Ok::<_, Error>(())
+            })?;
         }
         self.spend(values)
     }

@@ -1,17 +1,21 @@
-//! SPARQL 1.1 Query and Update, on Oxigraph's evaluator.
+//! SPARQL 1.1 Query and Update.
 //!
-//! Nothing is ever fetched: `SERVICE` and `LOAD` fail.
+//! [`query`] works on ids where it can, and otherwise through Oxigraph's evaluator. Nothing is ever fetched:
+//! `SERVICE` and `LOAD` fail.
 
+mod answer;
 mod dataset;
 mod direct;
+mod json;
 mod order;
 mod update;
 mod walk;
 
-use spareval::{QueryEvaluationError, QueryEvaluator, QueryResults};
+use spareval::{QueryEvaluationError, QueryEvaluator};
 use spargebra::Query;
 
 use super::View;
+pub use answer::{Answer, Solutions};
 use dataset::Dataset;
 pub use update::{UpdateError, update};
 pub use walk::{dataset_mut, pattern_mut, walk};
@@ -21,17 +25,12 @@ pub fn query<'a>(
     view: &View<'a>,
     evaluator: &QueryEvaluator,
     mut query: Query,
-) -> Result<QueryResults<'a>, QueryEvaluationError> {
-    if dataset_mut(&mut query).is_none() {
-        if let Query::Select { pattern, .. } = &query
-            && let Some(solutions) = direct::solutions(view, pattern)
-        {
-            return Ok(QueryResults::Solutions(solutions));
-        }
-        direct::answer_groups(view, pattern_mut(&mut query));
+) -> Result<Answer<'a>, QueryEvaluationError> {
+    if let Some(answer) = direct::answer(view, evaluator, &query) {
+        return Ok(answer);
     }
     order::order_joins(view, pattern_mut(&mut query));
     let mut prepared = evaluator.prepare(&query);
     let dataset = Dataset::new(view, prepared.dataset_mut());
-    prepared.execute(dataset)
+    prepared.execute(dataset).map(Answer::from)
 }

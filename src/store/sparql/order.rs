@@ -1,4 +1,4 @@
-//! Ordering triple patterns by true counts.
+//! Ordering triple patterns by true counts, for the evaluator.
 //!
 //! Oxigraph's optimiser has no statistics. It judges a pattern by which of its places are fixed, keeps
 //! joins connected, and takes the first of equals; so putting the rarest first decides its plan.
@@ -20,7 +20,7 @@ pub(super) fn order_joins(view: &View<'_>, pattern: &mut GraphPattern) {
 }
 
 /// What a triple pattern fixes.
-pub(super) fn constants(view: &View<'_>, triple: &TriplePattern) -> Pattern {
+fn constants(view: &View<'_>, triple: &TriplePattern) -> Pattern {
     let id = |term: &TermPattern| match term {
         TermPattern::NamedNode(iri) => Some(view.id(iri)),
         TermPattern::Literal(literal) => Some(view.id(literal)),

@@ -46,7 +46,7 @@ impl Job {
                     }
                 };
                 let (table_format, mut out) = (QueryResultsFormat::from_media_type(&media_type), Vec::new());
-                queries::write_results(
+                queries::write_answer(
                     graph.query(query)?,
                     table_format.unwrap_or(QueryResultsFormat::Json),
                     rdf_format(&media_type),

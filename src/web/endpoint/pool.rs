@@ -100,6 +100,9 @@ impl Pool {
             .spawn()?;
         let (input, output) =
             process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        // A large answer would otherwise take a switch of process for every 64 KB. Refusal only costs speed.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&output, 1 << 20);
         Ok(Worker { process, input, output: BufReader::with_capacity(1 << 16, output) })
     }
 }
@@ -110,8 +113,9 @@ impl Worker {
         let mut line = String::new();
         self.output.read_line(&mut line).await?;
         let (reply, length): (Reply, _) = parse_head(&line)?;
-        let mut body = vec![0; length];
+        let mut body = vec![0; length + 1];
         self.output.read_exact(&mut body).await?;
+        body.pop();
         Ok(Reply { body: body.into(), ..reply })
     }
 }

@@ -1,10 +1,10 @@
 //! The worker process: jobs on standard input, replies on standard output.
 //!
-//! Each message is a line with the length of its body and a JSON value, and then the body.
+//! Each message is a line with the length of its body and a JSON value, and then the body. A reply ends with a
+//! line break.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, IoSlice, Read, Write};
 use std::path::Path;
-use std::sync::mpsc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -40,24 +40,38 @@ pub fn work(store: &Path, megabytes: u64) -> Result<(), Error> {
         rlimit::Resource::DATA
             .set(bytes.min(rlimit::Resource::DATA.get_hard()?), rlimit::Resource::DATA.get_hard()?)?;
     }
-    let (sender, jobs) = mpsc::channel::<(Job, Vec<u8>)>();
-    std::thread::Builder::new().stack_size((STACK_MEGABYTES << 20) as usize).spawn(move || {
-        let answer = |(job, body): (Job, Vec<u8>)| {
-            let (reply, mut out) =
-                (job.run(&archive, &body).unwrap_or_else(Reply::from), io::stdout().lock());
-            out.write_all(&head(&reply, &reply.body)?)?;
-            out.write_all(&reply.body).and_then(|()| out.flush())
-        };
-        _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| jobs.into_iter().try_for_each(answer)));
-        std::process::exit(1);
-    })?;
-    // Reading on this thread notices the server's death even in the middle of a job.
-    let (mut input, mut line) = (io::stdin().lock(), String::new());
+    #[cfg(unix)]
+    std::thread::Builder::new().stack_size(1 << 16).spawn(end_with_server)?;
+    let worker = std::thread::Builder::new().stack_size((STACK_MEGABYTES << 20) as usize);
+    let outcome = worker.spawn(move || do_jobs(&archive))?.join();
+    Ok(outcome.map_err(|_| io::Error::other("a job panicked"))??)
+}
+
+fn do_jobs(archive: &Archive) -> io::Result<()> {
+    let (mut input, mut out, mut line) = (io::stdin().lock(), io::stdout().lock(), String::new());
     while input.read_line(&mut line)? > 0 {
-        let (job, length) = parse_head(&std::mem::take(&mut line))?;
+        let (job, length): (Job, _) = parse_head(&std::mem::take(&mut line))?;
         let mut body = vec![0; length];
         input.read_exact(&mut body)?;
-        _ = sender.send((job, body));
+        let reply = job.run(archive, &body).unwrap_or_else(Reply::from);
+        // Standard output passes on all up to the last line break at once, so the server is woken once.
+        let head = head(&reply, &reply.body)?;
+        let mut parts = [IoSlice::new(&head), IoSlice::new(&reply.body), IoSlice::new(b"\n")];
+        let mut parts = &mut parts[..];
+        while !parts.is_empty() {
+            let written = out.write_vectored(parts)?;
+            IoSlice::advance_slices(&mut parts, written);
+        }
     }
     Ok(())
+}
+
+/// A server that is killed cannot end its workers, and one in the middle of a job would run on.
+#[cfg(unix)]
+fn end_with_server() {
+    let server = std::os::unix::process::parent_id();
+    while std::os::unix::process::parent_id() == server {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+    std::process::exit(1);
 }

@@ -1,136 +1,118 @@
-//! Answering the common kinds of query straight from the indexes.
+//! Answering queries on ids, straight from the indexes.
 //!
-//! Oxigraph's evaluator allocates at every step, rebuilds terms at every comparison and visits every row
-//! that it counts. Joins, filters, counts and sorts are done here on ids instead. Whatever this module does
-//! not take on goes to the evaluator unchanged, and so do all expressions, so SPARQL's functions stand once.
+//! Oxigraph's evaluator allocates at every step, rebuilds terms at every comparison and has no statistics. Here
+//! the algebra is [read](reader) into [steps], put in [order](plan) by sampling the data, and run as nested
+//! loops over one row of ids. SPARQL's functions are still [the evaluator's](delegate), so they stand once.
+//!
+//! `None` means throughout that a query is declined, and goes to the evaluator whole. Those with `SERVICE`,
+//! `LATERAL`, `DESCRIBE`, several `FROM`s, a negated path, or a function such as `RAND` or `NOW` are.
 
-mod condition;
-mod modifiers;
+mod aggregate;
+mod construct;
+mod delegate;
+mod expression;
+mod group;
+mod lookup;
+mod path;
+mod plan;
 mod probe;
+mod reader;
+mod select;
 mod sort;
 mod steps;
+mod table;
+mod terms;
 
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
-use oxigraph::model::{Literal, Term, Variable};
-use spareval::QuerySolutionIter;
+use oxiri::Iri;
+use spareval::QueryEvaluator;
+use spargebra::Query;
 use spargebra::algebra::GraphPattern;
-use spargebra::term::{GroundTerm, TermPattern};
 
+use super::{Answer, Solutions};
 use crate::store::{Id, View};
-use modifiers::Plan;
+pub(super) use table::Table;
+pub(super) use terms::Terms;
 
 /// A larger answer is left to the evaluator, which need not hold it all at once.
-const MAX_CELLS: usize = 1 << 24;
+const MAX_CELLS: usize = 1 << 25;
 
-/// The value of a variable.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-enum Cell {
-    #[default]
-    Unbound,
-    Stored(Id),
-    Count(u32),
+/// The value of a variable that has none, and of an expression that fails.
+const UNBOUND: Id = Id::ABSENT;
+
+/// Breaks when whoever takes the rows has enough.
+type Flow = ControlFlow<()>;
+
+/// Takes rows, which have a slot for each variable.
+type Sink<'s> = dyn FnMut(&mut [Id]) -> Flow + 's;
+
+/// A set of slots, one in each bit.
+type Slots = u128;
+
+/// One place of a pattern.
+#[derive(Clone, Copy)]
+enum Place {
+    Constant(Id),
+    Variable(usize),
 }
 
-impl Cell {
-    fn id(self) -> Option<Id> {
-        if let Self::Stored(id) = self { Some(id) } else { None }
+impl Place {
+    fn constant(self) -> Option<Id> {
+        if let Self::Constant(id) = self { Some(id) } else { None }
     }
 
-    fn term(self, view: &View<'_>) -> Option<Term> {
-        match self {
-            Self::Unbound => None,
-            Self::Stored(id) => Some(view.term(id).into_owned()),
-            Self::Count(count) => Some(Literal::from(count).into()),
+    fn slot(self) -> Option<usize> {
+        if let Self::Variable(slot) = self { Some(slot) } else { None }
+    }
+
+    /// What stands here in a row.
+    fn value(self, row: &[Id]) -> Option<Id> {
+        self.slot().map_or(self.constant(), |slot| Some(row[slot]).filter(|&id| id != UNBOUND))
+    }
+}
+
+fn slots(each: impl IntoIterator<Item = usize>) -> Slots {
+    each.into_iter().fold(0, |slots, slot| slots | 1 << slot)
+}
+
+fn each_slot(slots: Slots) -> impl Iterator<Item = usize> {
+    (0..(Slots::BITS - slots.leading_zeros()) as usize).filter(move |slot| slots >> slot & 1 == 1)
+}
+
+/// What all the parts of one query share.
+struct Context<'a> {
+    terms: Rc<Terms<'a>>,
+    evaluator: QueryEvaluator,
+    base_iri: Option<Iri<String>>,
+    /// Whether `FROM` or `FROM NAMED` limits the graphs that `GRAPH` may see.
+    limits_graphs: bool,
+}
+
+pub(super) fn answer<'a>(view: &View<'a>, evaluator: &QueryEvaluator, query: &Query) -> Option<Answer<'a>> {
+    let graph = match query.dataset().map(|dataset| &dataset.default[..]) {
+        None => None,
+        Some([only]) => Some(view.id(only)),
+        Some(_) => return None,
+    };
+    let context = Context {
+        terms: Rc::new(Terms::new(view)),
+        evaluator: evaluator.clone().without_optimizations(),
+        base_iri: query.base_iri().cloned(),
+        limits_graphs: graph.is_some(),
+    };
+    let table = |pattern: &GraphPattern, most| select::table(&context, graph, pattern, most);
+    Some(match query {
+        Query::Ask { pattern, .. } => Answer::Boolean(table(pattern, 1)?.1.len() > 0),
+        Query::Select { pattern, .. } => {
+            let (variables, table) = table(pattern, usize::MAX)?;
+            Answer::Solutions(Solutions::new(variables, context.terms, table))
         }
-    }
-}
-
-/// Why a run stops before its rows are spent.
-#[derive(PartialEq, Eq)]
-enum Stop {
-    /// Whoever takes the rows has enough.
-    Enough,
-    /// The rows turn out to be of a kind or number that the evaluator must deal with.
-    Unfit,
-}
-
-type Flow = ControlFlow<Stop>;
-
-/// Takes rows, which have one cell for each variable of the query.
-type Sink<'s> = dyn FnMut(&mut [Cell]) -> Flow + 's;
-
-/// Gives each variable and blank node of a query its place in a row.
-#[derive(Default)]
-struct Slots(Vec<TermPattern>);
-
-impl Slots {
-    fn of(&mut self, variable: impl Into<TermPattern>) -> usize {
-        let variable = variable.into();
-        self.0.iter().position(|known| *known == variable).unwrap_or_else(|| {
-            self.0.push(variable);
-            self.0.len() - 1
-        })
-    }
-}
-
-/// The solutions of a pattern, if it is of a kind that can be answered here.
-pub(super) fn solutions<'a>(view: &View<'a>, pattern: &GraphPattern) -> Option<QuerySolutionIter<'a>> {
-    let (variables, cells) = table(view, pattern)?;
-    let (view, width, rows) = (view.clone(), variables.len(), 0..cells.len() / variables.len());
-    let row =
-        move |index: usize| Ok(cells[index * width..][..width].iter().map(|cell| cell.term(&view)).collect());
-    Some(QuerySolutionIter::from_tuples(variables.into(), rows.map(row)))
-}
-
-/// Puts the solutions of each grouping that can be answered here in its place. They are few, and the rest
-/// of the query is the evaluator's.
-pub(super) fn answer_groups(view: &View<'_>, pattern: &mut GraphPattern) {
-    use GraphPattern::*;
-    if let Group { .. } = pattern
-        && let Some((variables, cells)) = table(view, pattern)
-    {
-        let ground = |cell: &Cell| cell.term(view).map(GroundTerm::try_from).transpose();
-        if let Ok(bindings) =
-            cells.chunks(variables.len()).map(|row| row.iter().map(ground).collect()).collect()
-        {
-            *pattern = Values { variables, bindings };
-            return;
+        Query::Construct { template, pattern, .. } => {
+            let (variables, table) = table(pattern, usize::MAX)?;
+            Answer::Graph(construct::triples(context.terms, template, &variables, table))
         }
-    }
-    // Not within GRAPH, LATERAL or EXISTS, where a grouping depends on what is around it.
-    match pattern {
-        Join { left, right }
-        | LeftJoin { left, right, .. }
-        | Union { left, right }
-        | Minus { left, right } => {
-            answer_groups(view, left);
-            answer_groups(view, right);
-        }
-        Filter { inner, .. }
-        | Extend { inner, .. }
-        | OrderBy { inner, .. }
-        | Project { inner, .. }
-        | Distinct { inner }
-        | Reduced { inner }
-        | Slice { inner, .. }
-        | Group { inner, .. } => answer_groups(view, inner),
-        _ => {}
-    }
-}
-
-/// A pattern's variables, of which there is at least one, and its rows one after another.
-fn table(view: &View<'_>, pattern: &GraphPattern) -> Option<(Vec<Variable>, Vec<Cell>)> {
-    let (mut slots, mut variables) = (Slots::default(), Vec::new());
-    pattern.on_in_scope_variable(|variable| {
-        variables.extend((!variables.contains(variable)).then(|| variable.clone()))
-    });
-    let columns: Vec<_> = variables.iter().map(|variable| slots.of(variable.clone())).collect();
-    let plan = Plan::new(view, pattern, &mut slots).filter(|_| !columns.is_empty())?;
-    let mut cells = Vec::new();
-    let flow = plan.run(view, slots.0.len(), usize::MAX, &mut |row| {
-        cells.extend(columns.iter().map(|&slot| row[slot]));
-        if cells.len() > MAX_CELLS { Flow::Break(Stop::Unfit) } else { Flow::Continue(()) }
-    });
-    (flow != Flow::Break(Stop::Unfit)).then_some((variables, cells))
+        Query::Describe { .. } => return None,
+    })
 }

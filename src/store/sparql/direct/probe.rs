@@ -1,112 +1,137 @@
 //! Matching one triple pattern against a row.
 
-use std::cell::{Cell as Counter, OnceCell};
+use std::cell::{Cell, OnceCell};
 
 use rustc_hash::FxHashMap;
-use spargebra::term::{TermPattern, TriplePattern};
 
-use super::{Cell, Flow, Sink, Slots};
-use crate::store::sparql::order::constants;
+use super::{Flow, Place, Sink, Slots, UNBOUND, slots};
 use crate::store::{Id, IdSet, Pattern, View};
 
 /// A look into an index costs about as much as reading this many of its quads in a row.
-const PROBE_COST: usize = 24;
+const PROBE_COST: usize = 48;
 
 /// A triple pattern. Once it has been probed by subject so often that reading all its matches would have
 /// been as cheap, it does read them all, and so turns from an index join into a hash join.
 pub(super) struct Probe {
-    pub(super) fixed: Pattern,
-    /// The slots of the subject, predicate and object that are variables.
-    pub(super) slots: [Option<usize>; 3],
+    fixed: Pattern,
+    /// The slots of the subject, predicate, object and graph that are variables.
+    pub(super) slots: [Option<usize>; 4],
+    has_repeat: bool,
+    /// At least the number of matches, with every variable unbound.
     pub(super) estimate: usize,
-    probes: Counter<usize>,
+    /// How many more times to look into the index for a subject.
+    patience: Cell<usize>,
     /// The matching subjects, when the object is fixed too.
     subjects: OnceCell<IdSet>,
-    /// The objects of each subject, as chains, with where each chain starts.
-    objects: OnceCell<(FxHashMap<Id, u32>, Vec<Link>)>,
+    /// The objects of each subject, as chains, with the first link of each.
+    objects: OnceCell<(FxHashMap<Id, Link>, Vec<Link>)>,
 }
 
-/// An object, and where the next of the same subject is.
-type Link = (Id, Option<u32>);
+/// An object, and where the next of the same subject is, which may be past the end.
+type Link = (Id, u32);
 
 impl Probe {
-    pub(super) fn new(view: &View<'_>, triple: &TriplePattern, slots: &mut Slots) -> Self {
-        let fixed = constants(view, triple);
-        let mut slot = |id: Option<Id>, term: TermPattern| id.is_none().then(|| slots.of(term));
-        let slots = [
-            slot(fixed.subject, triple.subject.clone()),
-            slot(fixed.predicate, triple.predicate.clone().into()),
-            slot(fixed.object, triple.object.clone()),
-        ];
-        let (probes, subjects, objects) = Default::default();
-        Self { estimate: view.estimate(fixed), fixed, slots, probes, subjects, objects }
+    /// Without a graph, it matches the set of all triples.
+    pub(super) fn new(
+        view: &View<'_>,
+        [subject, predicate, object]: [Place; 3],
+        graph: Option<Place>,
+    ) -> Self {
+        let places = [Some(subject), Some(predicate), Some(object), graph];
+        let (fixed, variables) = (pattern(places.map(|it| it?.constant())), places.map(|it| it?.slot()));
+        let has_repeat = slots(variables.into_iter().flatten()).count_ones() as usize
+            != variables.iter().flatten().count();
+        let estimate = view.estimate(fixed);
+        let patience = match variables {
+            [Some(_), None, None, None] => estimate / PROBE_COST / 4,
+            [Some(_), None, Some(_), None] => estimate / PROBE_COST,
+            _ => usize::MAX,
+        };
+        let (subjects, objects) = Default::default();
+        Self { fixed, slots: variables, has_repeat, estimate, patience: patience.into(), subjects, objects }
+    }
+
+    pub(super) fn variables(&self) -> Slots {
+        slots(self.slots.into_iter().flatten())
+    }
+
+    /// What it asks of the store, given the value of each slot.
+    #[inline]
+    pub(super) fn pattern(&self, value: impl Fn(usize) -> Id) -> Pattern {
+        let Pattern { subject, predicate, object, graph } = self.fixed;
+        let fixed = [subject, predicate, object, graph];
+        pattern(std::array::from_fn(|at| {
+            fixed[at].or(self.slots[at].map(&value).filter(|&id| id != UNBOUND))
+        }))
+    }
+
+    /// The number of its matches, if the store can tell without a visit to each.
+    pub(super) fn count(&self, view: &View<'_>) -> Option<usize> {
+        (!self.has_repeat && self.slots[3].is_none()).then(|| view.count(self.fixed))
     }
 
     /// Passes on the row once for each match, with the variables that were unbound filled in.
-    pub(super) fn run(&self, view: &View<'_>, row: &mut [Cell], next: &mut Sink<'_>) -> Flow {
-        let known = |place: usize| self.slots[place].and_then(|slot| row[slot].id());
-        let (subject, predicate, object) = (known(0), known(1), known(2));
-        if let Some(subject) = subject.filter(|_| self.fixed.predicate.is_some() && self.is_worth_reading()) {
-            return self.run_from_memory(view, subject, object, row, next);
+    #[inline]
+    pub(super) fn run(&self, view: &View<'_>, row: &mut [Id], next: &mut Sink<'_>) -> Flow {
+        if let Some(subject) = self.slots[0].map(|slot| row[slot]).filter(|&id| id != UNBOUND) {
+            let Some(patience) = self.patience.get().checked_sub(1) else {
+                return self.run_from_memory(view, subject, row, next);
+            };
+            self.patience.set(patience);
         }
-        let Pattern { subject: fixed_subject, predicate: fixed_predicate, object: fixed_object, graph } =
-            self.fixed;
-        let pattern = Pattern {
-            subject: subject.or(fixed_subject),
-            predicate: predicate.or(fixed_predicate),
-            object: object.or(fixed_object),
-            graph,
-        };
-        let open = self.slots.map(|slot| slot.filter(|&slot| row[slot] == Cell::Unbound));
-        let flow = view.triples(pattern).try_for_each(|quad| {
-            let filled =
-                || open.into_iter().zip(quad.ids()).filter_map(|(slot, id)| Some((slot?, Cell::Stored(id))));
-            filled().for_each(|(slot, cell)| row[slot] = cell);
-            // A variable that stands twice must get the same value both times.
-            if filled().all(|(slot, cell)| row[slot] == cell) { next(row) } else { Flow::Continue(()) }
+        self.run_from_index(view, row, next)
+    }
+
+    fn run_from_index(&self, view: &View<'_>, row: &mut [Id], next: &mut Sink<'_>) -> Flow {
+        let pattern = self.pattern(|slot| row[slot]);
+        let mut quads = if self.slots[3].is_some() { view.quads(pattern) } else { view.triples(pattern) };
+        let open = self.slots.map(|slot| slot.filter(|&slot| row[slot] == UNBOUND));
+        let flow = quads.try_for_each(|quad| {
+            let filled = || open.into_iter().zip(quad.ids()).filter_map(|(slot, id)| Some((slot?, id)));
+            filled().for_each(|(slot, id)| row[slot] = id);
+            let disagrees = self.has_repeat && filled().any(|(slot, id)| row[slot] != id);
+            if disagrees { Flow::Continue(()) } else { next(row) }
         });
-        open.into_iter().flatten().for_each(|slot| row[slot] = Cell::Unbound);
+        open.into_iter().flatten().for_each(|slot| row[slot] = UNBOUND);
         flow
     }
 
-    fn is_worth_reading(&self) -> bool {
-        self.probes.set(self.probes.get() + 1);
-        self.probes.get() * PROBE_COST * if self.fixed.object.is_some() { 4 } else { 1 } > self.estimate
-    }
-
-    fn run_from_memory(
-        &self,
-        view: &View<'_>,
-        subject: Id,
-        object: Option<Id>,
-        row: &mut [Cell],
-        next: &mut Sink<'_>,
-    ) -> Flow {
+    #[inline]
+    fn run_from_memory(&self, view: &View<'_>, subject: Id, row: &mut [Id], next: &mut Sink<'_>) -> Flow {
         let Some(slot) = self.slots[2] else {
             let subjects =
                 self.subjects.get_or_init(|| view.triples(self.fixed).map(|quad| quad.subject).collect());
             return if subjects.contains(subject) { next(row) } else { Flow::Continue(()) };
         };
-        let (first, chains) = self.objects.get_or_init(|| {
-            let mut first =
-                FxHashMap::with_capacity_and_hasher(self.estimate.min(1 << 20), Default::default());
-            let chains = view
-                .triples(self.fixed)
-                .zip(0..)
-                .map(|(quad, index)| (quad.object, first.insert(quad.subject, index)))
-                .collect();
-            (first, chains)
-        });
-        let links = std::iter::successors(first.get(&subject).map(|&index| chains[index as usize]), |link| {
-            Some(chains[link.1? as usize])
-        });
-        let before = row[slot];
-        let flow =
-            links.filter(|link| object.is_none_or(|object| object == link.0)).try_for_each(|(object, _)| {
-                row[slot] = Cell::Stored(object);
-                next(row)
-            });
+        let (first, rest) = self.objects.get_or_init(|| self.read_objects(view));
+        let (before, mut link) = (row[slot], first.get(&subject));
+        let mut flow = Flow::Continue(());
+        while let Some(&(object, onward)) = link.filter(|_| flow.is_continue()) {
+            if before == UNBOUND || before == object {
+                row[slot] = object;
+                flow = next(row);
+            }
+            link = rest.get(onward as usize);
+        }
         row[slot] = before;
         flow
     }
+
+    #[cold]
+    fn read_objects(&self, view: &View<'_>) -> (FxHashMap<Id, Link>, Vec<Link>) {
+        let mut first = FxHashMap::with_capacity_and_hasher(self.estimate.min(1 << 16), Default::default());
+        let mut rest = Vec::new();
+        for quad in view.triples(self.fixed) {
+            let put_first = |link: &mut Link| {
+                let second = std::mem::replace(link, (quad.object, rest.len() as u32));
+                rest.push(second);
+            };
+            first.entry(quad.subject).and_modify(put_first).or_insert((quad.object, u32::MAX));
+        }
+        (first, rest)
+    }
+}
+
+fn pattern([subject, predicate, object, graph]: [Option<Id>; 4]) -> Pattern {
+    Pattern { subject, predicate, object, graph }
 }

@@ -1,0 +1,146 @@
+//! `GROUP BY` and its aggregates.
+
+use oxigraph::model::{Literal, Variable};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spargebra::algebra::{AggregateExpression, AggregateFunction, GraphPattern};
+
+use super::expression::Formula;
+use super::group::Group;
+use super::reader::Reader;
+use super::steps::Step;
+use super::table::{RowSet, Table, is_same};
+use super::{Context, Flow, MAX_CELLS, UNBOUND, delegate};
+use crate::store::Id;
+
+/// One aggregate in the making.
+struct Tally {
+    function: AggregateFunction,
+    /// The slot of its argument; none for `COUNT(*)`.
+    argument: Option<usize>,
+    distinct: bool,
+    /// The groups and values met so far, where meeting one again changes nothing.
+    seen: Option<FxHashSet<(u32, Id)>>,
+    counts: Vec<u64>,
+    /// What the evaluator is to aggregate, for all but `COUNT`.
+    values: Vec<(u32, Id)>,
+}
+
+impl Tally {
+    fn new(function: AggregateFunction, argument: Option<usize>, distinct: bool) -> Self {
+        use AggregateFunction::{Max, Min, Sample};
+        let seen = (distinct || matches!(function, Min | Max | Sample)).then(FxHashSet::default);
+        Self { function, argument, distinct, seen, counts: Vec::new(), values: Vec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, group: usize, row: &[Id]) {
+        let value = self.argument.map(|slot| row[slot]);
+        if self.seen.as_mut().zip(value).is_some_and(|(seen, value)| !seen.insert((group as u32, value))) {
+            return;
+        }
+        if matches!(self.function, AggregateFunction::Count) {
+            self.counts[group] += u64::from(value != Some(UNBOUND));
+        } else {
+            self.values.extend(value.map(|value| (group as u32, value)));
+        }
+    }
+
+    fn results(self, context: &Context<'_>) -> Option<Vec<Id>> {
+        if !matches!(self.function, AggregateFunction::Count) {
+            return delegate::aggregate(
+                context,
+                self.function,
+                self.distinct,
+                self.counts.len(),
+                self.values,
+            );
+        }
+        let mut ids = FxHashMap::default();
+        let id = |count| *ids.entry(count).or_insert_with(|| context.terms.id(&Literal::from(count).into()));
+        Some(self.counts.into_iter().map(id).collect())
+    }
+}
+
+/// A row for each group: its keys, and then its aggregates.
+pub(super) fn table(
+    mut reader: Reader<'_, '_>,
+    pattern: &GraphPattern,
+    keys: &[Variable],
+    aggregates: &[(Variable, AggregateExpression)],
+) -> Option<Table> {
+    let (mut group, keys, mut tallies) = (reader.group(pattern)?, reader.slots(keys)?, Vec::new());
+    for (result, aggregate) in aggregates {
+        tallies.push(match aggregate {
+            AggregateExpression::CountSolutions { distinct: true } => return None,
+            AggregateExpression::CountSolutions { .. } => Tally::new(AggregateFunction::Count, None, false),
+            AggregateExpression::FunctionCall { name, expr, distinct } => {
+                let slot = match Formula::new(&mut reader, expr)? {
+                    Formula::Variable(slot) => slot,
+                    formula => {
+                        let slot = reader.slot(result.clone())?;
+                        group = group.then(Step::Bind(slot, formula));
+                        slot
+                    }
+                };
+                Tally::new(name.clone(), Some(slot), *distinct)
+            }
+        });
+    }
+
+    let mut groups = RowSet::new(keys.len());
+    if keys.is_empty() {
+        // Without GROUP BY there is one group, even of no rows.
+        groups.insert(&[]);
+        let rows = count_unvisited(reader.context, &group, &tallies);
+        tallies.iter_mut().for_each(|tally| tally.counts.push(rows.unwrap_or(0) as u64));
+        if rows.is_none() {
+            gather(&reader, group, &keys, &mut groups, &mut tallies)?;
+        }
+    } else {
+        gather(&reader, group, &keys, &mut groups, &mut tallies)?;
+    }
+
+    let results: Vec<_> =
+        tallies.into_iter().map(|tally| tally.results(reader.context)).collect::<Option<_>>()?;
+    let mut table = Table::new(keys.len() + results.len());
+    for (number, key) in groups.table.rows().enumerate() {
+        table.push(key.iter().copied().chain(results.iter().map(|of_group| of_group[number])));
+    }
+    Some(table)
+}
+
+fn gather<'a>(
+    reader: &Reader<'_, 'a>,
+    group: Group<'a>,
+    keys: &[usize],
+    groups: &mut RowSet,
+    tallies: &mut [Tally],
+) -> Option<()> {
+    let (mut key, mut current, mut fits) = (vec![UNBOUND; keys.len()], 0, true);
+    reader.run(group, &mut |row| {
+        key.iter_mut().zip(keys).for_each(|(value, &slot)| *value = row[slot]);
+        if current >= groups.table.len() || !is_same(groups.table.row(current), &key) {
+            current = groups.insert(&key);
+            tallies.iter_mut().for_each(|tally| tally.counts.resize(groups.table.len(), 0));
+            fits &= !groups.table.is_too_large();
+        }
+        for tally in tallies.iter_mut() {
+            tally.add(current, row);
+            fits &= tally.values.len() < MAX_CELLS;
+        }
+        if fits { Flow::Continue(()) } else { Flow::Break(()) }
+    });
+    fits.then_some(())
+}
+
+/// The number of rows of a lone triple pattern, if that is what every aggregate comes to.
+fn count_unvisited(context: &Context<'_>, group: &Group<'_>, tallies: &[Tally]) -> Option<usize> {
+    let ([Step::Triple(probe)], []) = (&group.parts[..], &group.steps[..]) else { return None };
+    let counts_rows = |tally: &Tally| {
+        // Where it has one variable, every match has another value of it.
+        let is_bound =
+            |slot| probe.slots.contains(&Some(slot)) && (!tally.distinct || probe.variables() == 1 << slot);
+        matches!(tally.function, AggregateFunction::Count) && tally.argument.is_none_or(is_bound)
+    };
+    tallies.iter().all(counts_rows).then(|| probe.count(&context.terms.view))?
+}

@@ -1,0 +1,94 @@
+//! What a query does with the rows of its pattern: sort, project, tell apart and cut them.
+
+use oxigraph::model::Variable;
+use spargebra::algebra::{GraphPattern, OrderExpression};
+
+use super::expression::Formula;
+use super::reader::Reader;
+use super::table::{RowSet, Table};
+use super::{Context, Flow, UNBOUND, each_slot, slots, sort};
+use crate::store::Id;
+
+/// A query's pattern, apart from its solution modifiers.
+struct Select<'p> {
+    pattern: &'p GraphPattern,
+    order: &'p [OrderExpression],
+    distinct: bool,
+    start: usize,
+    length: usize,
+}
+
+impl<'p> Select<'p> {
+    fn of(pattern: &'p GraphPattern) -> Self {
+        let mut select = Self { pattern, order: &[], distinct: false, start: 0, length: usize::MAX };
+        if let GraphPattern::Slice { inner, start, length } = select.pattern {
+            (select.pattern, select.start, select.length) = (inner, *start, length.unwrap_or(usize::MAX));
+        }
+        if let GraphPattern::Distinct { inner } | GraphPattern::Reduced { inner } = select.pattern {
+            (select.pattern, select.distinct) = (inner, true);
+        }
+        if let GraphPattern::Project { inner, .. } = select.pattern {
+            select.pattern = inner;
+        }
+        if let GraphPattern::OrderBy { inner, expression } = select.pattern {
+            (select.pattern, select.order) = (inner, expression);
+        }
+        select
+    }
+}
+
+/// The variables of a query or subquery, and up to `most` of its rows.
+pub(super) fn table(
+    context: &Context<'_>,
+    graph: Option<Id>,
+    query: &GraphPattern,
+    most: usize,
+) -> Option<(Vec<Variable>, Table)> {
+    let mut variables = Vec::new();
+    query.on_in_scope_variable(|it| variables.extend((!variables.contains(it)).then(|| it.clone())));
+    let (select, mut reader) = (Select::of(query), Reader::new(context, graph));
+    let (group, mut columns) = (reader.group(select.pattern)?, reader.slots(&variables)?);
+    let key = |(OrderExpression::Asc(key) | OrderExpression::Desc(key)): &OrderExpression| {
+        Formula::new(&mut reader, key).and_then(|mut key| key.groups_mut().is_empty().then_some(key))
+    };
+    let keys: Vec<_> = select.order.iter().map(key).collect::<Option<_>>()?;
+    // Rows keep what the keys need, since a later key is worked out only for rows that tie.
+    let shown = slots(columns.iter().copied());
+    columns.extend(each_slot(keys.iter().fold(0, |slots, key| slots | key.variables()) & !shown));
+    let end = select.start.saturating_add(select.length.min(most));
+
+    let (mut found, mut kept) = (RowSet::new(columns.len()), vec![UNBOUND; columns.len()]);
+    reader.run(group, &mut |row| {
+        if select.distinct {
+            kept.iter_mut().zip(&columns).for_each(|(value, &slot)| *value = row[slot]);
+            found.insert(&kept);
+        } else {
+            found.table.push(columns.iter().map(|&slot| row[slot]));
+        }
+        let has_enough = keys.is_empty() && found.table.len() >= end || found.table.is_too_large();
+        if has_enough { Flow::Break(()) } else { Flow::Continue(()) }
+    });
+    let found = Some(found.table).filter(|table| !table.is_too_large())?;
+    if keys.is_empty() && select.start == 0 && found.len() <= end {
+        return Some((variables, found));
+    }
+
+    let mut row = reader.blank_row();
+    let value = |key: usize, number: usize| {
+        columns.iter().zip(found.row(number)).for_each(|(&slot, &id)| row[slot] = id);
+        keys[key].value(&context.terms, &mut row)
+    };
+    let may_repeat = select.distinct && columns.len() > variables.len();
+    let order = sort::first_rows(
+        &context.terms,
+        select.order,
+        found.len(),
+        if may_repeat { usize::MAX } else { end },
+        value,
+    )?;
+    let (mut seen, mut table) = (RowSet::new(variables.len()), Table::new(variables.len()));
+    let is_new = |row: &&[Id]| !may_repeat || seen.table.len() == seen.insert(row);
+    let rows = order.into_iter().map(|number| &found.row(number)[..variables.len()]).filter(is_new);
+    rows.take(end).skip(select.start).for_each(|row| table.push(row.iter().copied()));
+    Some((variables, table))
+}
