@@ -13,6 +13,8 @@ mod demo;
 mod export;
 mod form;
 mod import;
+#[cfg(unix)]
+mod interrupt;
 mod mine;
 mod notes;
 mod output;
@@ -47,6 +49,9 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 }
+
+#[cfg(unix)]
+const INTERRUPTED: &str = "Interrupted. Nothing is half-written: the store holds a change whole or not at all. Run the command again to finish.";
 
 const GLOBAL: &str = "Options of every command";
 
@@ -113,6 +118,10 @@ pub fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let is_store_named = matches.value_source("store") == Some(ValueSource::CommandLine);
     let context = Context::new(cli.store, is_store_named, cli.format, cli.private);
+    #[cfg(unix)]
+    if !matches!(cli.command, Command::Web(_) | Command::Query(_)) {
+        _ = interrupt::say(INTERRUPTED);
+    }
     match cli.command.run(&context) {
         Err(failure) if !is_closed_pipe(&failure) => context.problem(failure),
         _ => {}

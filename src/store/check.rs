@@ -23,7 +23,7 @@ impl View<'_> {
         require(counts == recorded.collect(), "the counts do not match the quads");
 
         let used: IdSet = by_subject.iter().flat_map(|quad| quad.ids()).collect();
-        let stored = self.tables.dictionary.all_ids(self.txn).unwrap_or_default();
+        let stored = self.all_ids();
         require(used.iter().eq(stored.iter().copied()), "the dictionary does not match the quads");
         require(stored.iter().all(|&id| self.id(self.term(id)) == id), "a term cannot be looked up");
 

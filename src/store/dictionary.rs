@@ -1,12 +1,13 @@
 //! Terms to numbers and back. A literal is kept exactly as it was written.
 
-use heed::{PutFlags, RoTxn, RwTxn};
+use heed::{RoTxn, RwTxn};
 use oxigraph::model::vocab::xsd;
 use oxigraph::model::{BlankNodeRef, LiteralRef, NamedNodeRef, TermRef};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::Id;
+use super::block::{Block, Draft};
 use super::tables::Table;
-use super::{Error, Id};
 
 const IRI: u8 = 0;
 const BLANK: u8 = 1;
@@ -53,7 +54,8 @@ pub(super) fn hash(encoded: &[u8]) -> Hash {
     xxh3_128(encoded).to_be_bytes()
 }
 
-fn decode(bytes: &[u8]) -> Option<TermRef<'_>> {
+#[inline]
+pub(super) fn decode(bytes: &[u8]) -> Option<TermRef<'_>> {
     let (&tag, text) = bytes.split_first()?;
     let text = std::str::from_utf8(text).ok()?;
     Some(match tag {
@@ -76,14 +78,18 @@ fn id_from(bytes: &[u8]) -> Option<Id> {
     Some(Id(u32::from_be_bytes(bytes.try_into().ok()?)))
 }
 
+fn block<'a>((last, value): (&[u8], &'a [u8])) -> Block<'a> {
+    id_from(last).and_then(|last| Block::open(last, value)).unwrap_or_default()
+}
+
 impl Dictionary {
     pub(super) fn id(self, txn: &RoTxn<'_>, hash: &Hash) -> heed::Result<Option<Id>> {
         Ok(self.ids.get(txn, hash)?.and_then(id_from))
     }
 
-    pub(super) fn term<'a>(self, txn: &'a RoTxn<'_>, id: Id) -> Result<TermRef<'a>, Error> {
-        let term = self.terms.get(txn, &id.0.to_be_bytes())?.and_then(decode);
-        term.ok_or_else(|| Error::Damaged(format!("term {} is missing", id.0)))
+    /// The block that holds an id, if any does.
+    pub(super) fn block<'a>(self, txn: &'a RoTxn<'_>, id: Id) -> heed::Result<Block<'a>> {
+        Ok(self.terms.get_greater_than_or_equal_to(txn, &id.0.to_be_bytes())?.map(block).unwrap_or_default())
     }
 
     pub(super) fn last_id(self, txn: &RoTxn<'_>) -> heed::Result<Id> {
@@ -91,22 +97,35 @@ impl Dictionary {
     }
 
     pub(super) fn all_ids(self, txn: &RoTxn<'_>) -> heed::Result<Vec<Id>> {
-        self.terms.iter(txn)?.filter_map(|row| row.map(|(id, _)| id_from(id)).transpose()).collect()
+        let blocks: Vec<_> = self.terms.iter(txn)?.map(|row| row.map(block)).collect::<Result<_, _>>()?;
+        Ok(blocks.into_iter().flat_map(Block::ids).collect())
     }
 
-    /// Stores a term under an id above all others. It cannot be looked up until [`Self::register`].
-    pub(super) fn append(self, txn: &mut RwTxn<'_>, id: Id, encoded: &[u8]) -> heed::Result<()> {
-        self.terms.put_with_flags(txn, PutFlags::APPEND, &id.0.to_be_bytes(), encoded)
+    /// Stores terms. Their ids cannot be looked up until [`Self::register`].
+    pub(super) fn store(self, txn: &mut RwTxn<'_>, draft: Draft) -> heed::Result<()> {
+        if draft.is_empty() {
+            return Ok(());
+        }
+        self.terms.put(txn, &draft.block().last().0.to_be_bytes(), &draft.into_value())
     }
 
     pub(super) fn register(self, txn: &mut RwTxn<'_>, hash: &Hash, id: Id) -> heed::Result<()> {
         self.ids.put(txn, hash, &id.0.to_be_bytes())
     }
 
-    pub(super) fn remove(self, txn: &mut RwTxn<'_>, id: Id) -> heed::Result<()> {
-        if let Some(hash) = self.terms.get(txn, &id.0.to_be_bytes())?.map(hash) {
-            self.ids.delete(txn, &hash)?;
-            self.terms.delete(txn, &id.0.to_be_bytes())?;
+    /// Removes terms, whose ids are in ascending order.
+    pub(super) fn remove(self, txn: &mut RwTxn<'_>, mut ids: &[Id]) -> heed::Result<()> {
+        while let Some(&first) = ids.first() {
+            let (block, mut kept, mut hashes) = (self.block(txn, first)?, Draft::default(), Vec::new());
+            let last = block.last();
+            let (removed, rest) = ids.split_at(ids.partition_point(|&id| id <= last).max(1));
+            ids = rest;
+            for (id, term) in block.ids().filter_map(|id| Some((id, block.get(id)?))) {
+                if removed.contains(&id) { hashes.push(hash(term)) } else { kept.push(id, term) }
+            }
+            hashes.iter().try_for_each(|hash| self.ids.delete(txn, hash).map(drop))?;
+            self.terms.delete(txn, &last.0.to_be_bytes())?;
+            self.store(txn, kept)?;
         }
         Ok(())
     }

@@ -30,7 +30,9 @@ pub enum Error {
     #[error("the store is damaged: {0}; restore it from a backup")]
     Damaged(String),
     /// The folder cannot be used.
-    #[error("cannot use the store at {path}: {source}; check that the folder can be written to")]
+    #[error(
+        "cannot use the store at {path}: {source}; to change a store, you must be allowed to write its folder and files"
+    )]
     Folder {
         /// The store's folder.
         path: PathBuf,

@@ -1,10 +1,11 @@
 //! The files of a store: LMDB's two, the writers' lock, and a record of the data file's length.
 
 use std::fs::{self, File};
+use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use heed::{Env, EnvOpenOptions, WithoutTls};
+use heed::{Env, EnvFlags, EnvOpenOptions, WithoutTls};
 use tempfile::NamedTempFile;
 
 use super::{Error, Tables};
@@ -31,7 +32,7 @@ impl Folder {
         self.0.join(DATA).exists()
     }
 
-    fn error(&self, source: io::Error) -> Error {
+    pub(super) fn error(&self, source: io::Error) -> Error {
         Error::Folder { path: self.0.clone(), source }
     }
 
@@ -39,14 +40,15 @@ impl Folder {
         if self.has_data() {
             return Ok(());
         }
-        fs::create_dir_all(&self.0).and_then(|()| self.record_length()).map_err(|error| self.error(error))
+        let made = fs::create_dir_all(&self.0).and_then(|()| File::create(self.0.join(WRITER)));
+        made.and_then(|_| self.record_length()).map_err(|error| self.error(error))
     }
 
     /// Opens LMDB, unless the file was cut short: touching a missing page would kill the process.
     ///
     /// LMDB's own page count does not settle that, since it leaves free pages at the end unwritten. So
     /// the file must also be shorter than it once was.
-    pub(super) fn open_env(&self) -> Result<Env<WithoutTls>, Error> {
+    pub(super) fn open_env(&self, is_read_only: bool) -> Result<Env<WithoutTls>, Error> {
         let recorded: Option<u64> = fs::read_to_string(self.0.join(LENGTH)).ok().and_then(|n| n.parse().ok());
         let truncated = || Error::Damaged(format!("{} has been cut short", self.0.join(DATA).display()));
         let has_shrunk = || recorded.is_none_or(|recorded| self.length() < recorded);
@@ -55,8 +57,12 @@ impl Folder {
         }
         let mut options = EnvOpenOptions::new().read_txn_without_tls();
         options.map_size(MAP_SIZE).max_dbs(Tables::NAMES.len() as u32).max_readers(1024);
-        #[expect(unsafe_code, reason = "mapping a file is sound while only LMDB, under its lock, changes it")]
-        let env = unsafe { options.open(&self.0) }.map_err(|error| match error {
+        let flags = if is_read_only { EnvFlags::READ_ONLY | EnvFlags::NO_LOCK } else { EnvFlags::empty() };
+        #[expect(
+            unsafe_code,
+            reason = "only LMDB changes the mapped file, and without its lock a reader holds ours"
+        )]
+        let env = unsafe { options.flags(flags).open(&self.0) }.map_err(|error| match error {
             heed::Error::Io(error) => self.error(error),
             other => other.into(),
         })?;
@@ -110,6 +116,22 @@ impl Folder {
         let file = File::create(self.0.join(WRITER)).map_err(|error| self.error(error))?;
         file.lock().map_err(|error| self.error(error))?;
         Ok(file)
+    }
+
+    /// Whether this user may not write the store's files, and so cannot tell LMDB which pages are being read.
+    pub(super) fn is_read_only(&self) -> bool {
+        let is_refused = |name, create| {
+            let file = File::options().append(true).create(create).open(self.0.join(name));
+            file.is_err_and(|error| matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem))
+        };
+        is_refused(DATA, false) || is_refused(WRITER, true)
+    }
+
+    /// Waits for any writer, and keeps the next one waiting as long as the file is open.
+    pub(super) fn hold_writers(&self) -> Result<Option<File>, Error> {
+        let Ok(file) = File::open(self.0.join(WRITER)) else { return Ok(None) };
+        file.lock_shared().map_err(|error| self.error(error))?;
+        Ok(Some(file))
     }
 
     pub(super) fn is_taken(&self) -> bool {

@@ -23,6 +23,7 @@
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
+mod block;
 mod check;
 mod dictionary;
 mod error;
@@ -34,6 +35,7 @@ mod tables;
 mod transaction;
 mod view;
 
+use std::fs::File;
 use std::path::Path;
 
 use heed::{CompactionOption, Env, WithoutTls};
@@ -47,13 +49,16 @@ pub use transaction::{Changes, Transaction};
 pub use view::{Quads, View};
 
 /// The version of the layout on disk. A change to it needs a migration and a fixture of the old one.
-pub const FORMAT_VERSION: u32 = 1;
+///
+/// Format 1 is format 2 with one term in each block, so a write need only raise the number.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// A store on disk. Any number of processes may read it while one writes.
 pub struct Store {
     folder: Folder,
     env: Env<WithoutTls>,
     tables: Tables,
+    is_read_only: bool,
 }
 
 impl Store {
@@ -62,24 +67,31 @@ impl Store {
         Folder::new(path).has_data()
     }
 
-    /// Opens the store at `path`, which must exist.
+    /// Opens the store at `path`, which must exist. One in a read-only folder can be read.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let folder = Folder::new(path);
         if !folder.has_data() {
             return Err(Error::Missing(path.to_owned()));
         }
-        let env = folder.open_env()?;
+        let is_read_only = folder.is_read_only();
+        let _pause = if is_read_only { folder.hold_writers()? } else { None };
+        let env = folder.open_env(is_read_only)?;
         let tables = Tables::open(&env, path)?.ok_or_else(|| Error::Missing(path.to_owned()))?;
-        Ok(Self { folder, env, tables })
+        Ok(Self { folder, env, tables, is_read_only })
     }
 
     /// Opens the store at `path`, making an empty one if there is none.
     pub fn create(path: &Path) -> Result<Self, Error> {
         let folder = Folder::new(path);
         folder.prepare()?;
-        let env = folder.open_env()?;
+        let env = folder.open_env(false)?;
         let tables = Tables::open(&env, path)?.map_or_else(|| Tables::create(&env), Ok)?;
-        Ok(Self { folder, env, tables })
+        Ok(Self { folder, env, tables, is_read_only: false })
+    }
+
+    /// A reader that may not write the folder cannot register with LMDB, so writers wait for it instead.
+    fn pause_writers(&self) -> Result<Option<File>, Error> {
+        if self.is_read_only { self.folder.hold_writers() } else { Ok(None) }
     }
 
     /// The folder that holds the store.
@@ -92,6 +104,7 @@ impl Store {
     /// A [`View`] does not report a damaged page at each step. It comes up short, and this then fails,
     /// whatever `read` returned.
     pub fn read<T, E: From<Error>>(&self, read: impl FnOnce(&View<'_>) -> Result<T, E>) -> Result<T, E> {
+        let _pause = self.pause_writers()?;
         let (txn, failure) = (self.env.read_txn().map_err(Error::from)?, Failure::default());
         let result = read(&View::new(&txn, &self.tables, &failure));
         failure.check()?;
@@ -100,6 +113,9 @@ impl Store {
 
     /// Starts a transaction, after waiting for any other writer to finish.
     pub fn write(&self) -> Result<Transaction<'_>, Error> {
+        if self.is_read_only {
+            return Err(self.folder.error(std::io::ErrorKind::PermissionDenied.into()));
+        }
         let turn = self.folder.take_turn()?;
         // A killed reader would otherwise pin its pages for ever, and the file would grow.
         self.env.clear_stale_readers()?;
@@ -118,6 +134,7 @@ impl Store {
 
     /// Writes a compact copy of the latest state to a new folder, which is itself a store.
     pub fn back_up(&self, to: &Path) -> Result<(), Error> {
+        let _pause = self.pause_writers()?;
         Folder::new(to).fill(|file| Ok(self.env.copy_to_file(file, CompactionOption::Enabled)?))
     }
 

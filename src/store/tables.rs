@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use heed::types::Bytes;
-use heed::{CommitOrAbort, Database, Env, WithoutTls};
+use heed::{CommitOrAbort, Database, Env, RwTxn, WithoutTls};
 
 use super::dictionary::Dictionary;
 use super::index::Index;
@@ -40,7 +40,7 @@ impl Tables {
             let open = |name| opener.open_database::<Bytes, Bytes>(txn, Some(name));
             let Some(blobs) = open("blobs")? else { return Ok(CommitOrAbort::Abort(())) };
             match blobs.get(txn, FORMAT)?.and_then(|bytes| bytes.try_into().ok()).map(u32::from_be_bytes) {
-                Some(FORMAT_VERSION) => {}
+                Some(..=FORMAT_VERSION) => {}
                 Some(version) => return Err(Error::NewerFormat { path: path.to_owned(), version }),
                 None => return Err(Error::Damaged("it has no format version".into())),
             }
@@ -51,6 +51,11 @@ impl Tables {
             Ok(CommitOrAbort::Commit(tables))
         })?;
         Ok(opened.commit().map(Self::new))
+    }
+
+    /// Marks the store as having been written by this version.
+    pub(super) fn stamp(&self, txn: &mut RwTxn<'_>) -> heed::Result<()> {
+        self.blobs.put(txn, FORMAT, &FORMAT_VERSION.to_be_bytes())
     }
 
     pub(super) fn create(env: &Env<WithoutTls>) -> Result<Self, Error> {

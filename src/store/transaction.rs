@@ -8,6 +8,7 @@ use oxigraph::model::{NamedNodeRef, TermRef};
 use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxHashMap;
 
+use super::block::Draft;
 use super::dictionary::{self, Hash};
 use super::quad::Order;
 use super::{Error, Failure, Id, IdSet, Pattern, Quad, Store, View};
@@ -47,6 +48,8 @@ pub struct Transaction<'s> {
     known: FxHashMap<Hash, Id>,
     unregistered: Vec<(Hash, Id)>,
     last_id: Id,
+    /// The newest terms, which are not stored yet.
+    draft: Draft,
     insertions: Vec<u128>,
     removals: Vec<u128>,
     changes: Changes,
@@ -56,7 +59,8 @@ pub struct Transaction<'s> {
 }
 
 impl<'s> Transaction<'s> {
-    pub(super) fn new(store: &'s Store, txn: RwTxn<'s>, turn: File) -> Result<Self, Error> {
+    pub(super) fn new(store: &'s Store, mut txn: RwTxn<'s>, turn: File) -> Result<Self, Error> {
+        store.tables.stamp(&mut txn)?;
         Ok(Self {
             last_id: store.tables.dictionary.last_id(&txn)?,
             store,
@@ -66,6 +70,7 @@ impl<'s> Transaction<'s> {
             encoded: Vec::new(),
             known: FxHashMap::default(),
             unregistered: Vec::new(),
+            draft: Draft::default(),
             insertions: Vec::new(),
             removals: Vec::new(),
             changes: Changes::default(),
@@ -92,7 +97,10 @@ impl<'s> Transaction<'s> {
             return Ok(id);
         }
         let id = Id(self.last_id.0.checked_add(1).ok_or(Error::Full)?);
-        dictionary.append(&mut self.txn, id, &self.encoded)?;
+        self.draft.push(id, &self.encoded);
+        if self.draft.is_full() {
+            dictionary.store(&mut self.txn, take(&mut self.draft))?;
+        }
         self.last_id = id;
         self.unregistered.push((hash, id));
         self.doubtful.insert(id);
@@ -138,7 +146,7 @@ impl<'s> Transaction<'s> {
 
     /// Shows the state before the present batch, which costs nothing.
     pub fn before_batch(&self) -> View<'_> {
-        View::new(&self.txn, &self.store.tables, &self.failure)
+        View::new(&self.txn, &self.store.tables, &self.failure).with_draft(self.draft.block())
     }
 
     /// Applies the batch, and shows what changed since [`take_changes`](Self::take_changes).
@@ -155,15 +163,12 @@ impl<'s> Transaction<'s> {
 
     /// Gives every IRI that starts with `old` the start `new`.
     pub fn rename_prefix(&mut self, old: &str, new: &str) {
-        let dictionary = self.store.tables.dictionary;
         let view = self.view();
         let renamed = |id| match view.term(id) {
             TermRef::NamedNode(iri) => Some((id, format!("{new}{}", iri.as_str().strip_prefix(old)?))),
             _ => None,
         };
-        let ids = dictionary.all_ids(view.txn);
-        let renamed: Vec<_> = ids.iter().flatten().copied().filter_map(renamed).collect();
-        self.failure.keep(ids);
+        let renamed: Vec<_> = view.all_ids().into_iter().filter_map(renamed).collect();
         let renamed: FxHashMap<Id, Id> =
             renamed.iter().map(|(id, iri)| (*id, self.intern(NamedNodeRef::new_unchecked(iri)))).collect();
         let quads: Vec<Quad> = self.view().quads(Pattern::ANY).collect();
@@ -176,12 +181,11 @@ impl<'s> Transaction<'s> {
 
     /// Makes the change durable, and tells whether there was one. Terms that no quad uses are dropped.
     pub fn commit(mut self) -> Result<bool, Error> {
-        for id in self.unused_terms() {
-            let removed = self.store.tables.dictionary.remove(&mut self.txn, id);
-            self.failure.keep(removed);
-        }
+        let (unused, dictionary) = (self.unused_terms(), self.store.tables.dictionary);
         self.failure.check()?;
         if self.modified {
+            dictionary.store(&mut self.txn, self.draft)?;
+            dictionary.remove(&mut self.txn, &unused)?;
             self.txn.commit()?;
             // The change is safe by now, and an older record only makes the test for truncation less keen.
             _ = self.store.folder.record_length();

@@ -1,28 +1,50 @@
 //! Reading one state of the store.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use heed::RoTxn;
 use oxigraph::model::{LiteralRef, TermRef};
+use rustc_hash::FxHashMap;
 
+use super::block::{Block, SPAN};
 use super::index::{self, Index, Run};
 use super::quad::Order;
-use super::{Failure, Id, IdSet, Pattern, Quad, Tables, dictionary};
+use super::{Error, Failure, Id, IdSet, Pattern, Quad, Tables, dictionary};
 
 /// One unchanging state of the store.
 #[derive(Clone)]
 pub struct View<'a> {
-    pub(super) txn: &'a RoTxn<'a>,
-    pub(super) tables: &'a Tables,
+    txn: &'a RoTxn<'a>,
+    tables: &'a Tables,
     failure: &'a Failure,
     hidden: Option<&'a IdSet>,
-    /// The run of each index that was last looked into. Joins mostly probe in order, and so stay within it.
-    recent: [Cell<Run<'a>>; 2],
+    /// The newest terms of a transaction, which are not in the tables yet.
+    draft: Block<'a>,
+    recent: Recent<'a>,
+}
+
+/// What was last read, which spares searching for it again. Joins mostly probe in order.
+#[derive(Default)]
+struct Recent<'a> {
+    /// A few runs of each index, the latest first.
+    runs: [[Cell<Run<'a>>; 4]; 2],
+    /// A block of terms for each span of ids.
+    blocks: RefCell<FxHashMap<u32, Block<'a>>>,
+}
+
+impl Clone for Recent<'_> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl<'a> View<'a> {
     pub(super) fn new(txn: &'a RoTxn<'a>, tables: &'a Tables, failure: &'a Failure) -> Self {
-        Self { txn, tables, failure, hidden: None, recent: Default::default() }
+        Self { txn, tables, failure, hidden: None, draft: Block::default(), recent: Recent::default() }
+    }
+
+    pub(super) fn with_draft(self, draft: Block<'a>) -> Self {
+        Self { draft, ..self }
     }
 
     /// The same state without any quad that mentions one of `hidden`.
@@ -32,7 +54,7 @@ impl<'a> View<'a> {
     {
         View {
             hidden: Some(hidden).filter(|ids| !ids.is_empty()),
-            ..View::new(self.txn, self.tables, self.failure)
+            ..View::new(self.txn, self.tables, self.failure).with_draft(self.draft)
         }
     }
 
@@ -53,14 +75,35 @@ impl<'a> View<'a> {
     }
 
     /// The term behind a number that this view gave.
+    #[inline]
     pub fn term(&self, id: Id) -> TermRef<'a> {
-        let term = self.failure.keep(self.tables.dictionary.term(self.txn, id));
-        term.unwrap_or_else(|| LiteralRef::new_simple_literal("").into())
+        let known = self.recent.blocks.borrow().get(&(id.0 / SPAN)).and_then(|block| block.get(id));
+        known.or_else(|| self.find_term(id)).and_then(dictionary::decode).unwrap_or_else(|| {
+            self.failure.keep(Err::<(), _>(Error::Damaged(format!("term {} is missing", id.0))));
+            LiteralRef::new_simple_literal("").into()
+        })
+    }
+
+    fn find_term(&self, id: Id) -> Option<&'a [u8]> {
+        self.draft.get(id).or_else(|| {
+            let block = self.failure.keep(self.tables.dictionary.block(self.txn, id))?;
+            self.recent.blocks.borrow_mut().insert(id.0 / SPAN, block);
+            block.get(id)
+        })
     }
 
     /// The highest number in use.
     pub(super) fn last_id(&self) -> Id {
-        self.failure.keep(self.tables.dictionary.last_id(self.txn)).unwrap_or(Id::ABSENT)
+        self.failure
+            .keep(self.tables.dictionary.last_id(self.txn))
+            .unwrap_or(Id::ABSENT)
+            .max(self.draft.last())
+    }
+
+    /// The number of every term, in ascending order.
+    pub(super) fn all_ids(&self) -> Vec<Id> {
+        let stored = self.failure.keep(self.tables.dictionary.all_ids(self.txn));
+        stored.into_iter().flatten().chain(self.draft.ids()).collect()
     }
 
     /// The IRI, blank node label or lexical form of a term.
@@ -209,12 +252,17 @@ impl<'a> View<'a> {
     }
 
     fn run_from(&self, order: Order, low: u128) -> Run<'a> {
-        let recent = &self.recent[order as usize];
-        if !matches!(recent.get(), [first, .., last] if (index::key(first)..=index::key(last)).contains(&low))
-        {
-            recent.set(self.failure.keep(self.index(order).run_from(self.txn, low)).unwrap_or_default());
-        }
-        recent.get()
+        let recent = &self.recent.runs[order as usize];
+        let holds = |run: &Cell<Run<'_>>| matches!(run.get(), [first, .., last] if (index::key(first)..=index::key(last)).contains(&low));
+        let (at, run) = match recent.iter().position(holds) {
+            Some(at) => (at, recent[at].get()),
+            None => (
+                recent.len() - 1,
+                self.failure.keep(self.index(order).run_from(self.txn, low)).unwrap_or_default(),
+            ),
+        };
+        recent[..=at].iter().fold(run, |run, place| place.replace(run));
+        run
     }
 }
 

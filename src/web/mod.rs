@@ -116,7 +116,8 @@ impl Server {
     pub fn run(self) -> std::io::Result<()> {
         let Self { listener, site } = self;
         listener.set_nonblocking(true)?;
-        tokio::runtime::Builder::new_multi_thread().max_blocking_threads(32).enable_all().build()?.block_on(
+        // This thread only passes bytes on: pages are made on blocking threads, and queries in workers.
+        tokio::runtime::Builder::new_current_thread().max_blocking_threads(32).enable_all().build()?.block_on(
             async {
                 let listener = tokio::net::TcpListener::from_std(listener)?
                     .tap_io(|stream| _ = stream.set_nodelay(true));

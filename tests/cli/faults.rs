@@ -1,7 +1,9 @@
 //! Kills, full disks, rival writers and damage: a clear message, and nothing lost.
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::Instant;
+
+use folkgraph::store::{FORMAT_VERSION, Store};
 
 use crate::findings::mined;
 use crate::server::Served;
@@ -18,10 +20,10 @@ fn size(scratch: &Scratch) -> u64 {
     std::fs::metadata(scratch.path("folkgraph-store/data.mdb")).unwrap().len()
 }
 
-/// `FOLKGRAPH_KILLS` sets the number of kills.
+/// `FOLKGRAPH_KILLS` sets another number of kills.
 #[test]
 fn a_killed_command_leaves_the_state_before_or_after() {
-    let kills: usize = std::env::var("FOLKGRAPH_KILLS").map_or(16, |kills| kills.parse().unwrap());
+    let kills: usize = std::env::var("FOLKGRAPH_KILLS").map_or(200, |kills| kills.parse().unwrap());
     let (scratch, mut random) = (mined(), fastrand::Rng::with_seed(9));
     scratch.write("more.csv", catalogue(600, "new")).ok(&["set", "2", "genre", "--clear"]);
     scratch.ok(&["suggest", "genre"]);
@@ -69,7 +71,7 @@ fn a_full_disk_loses_nothing() {
     scratch.import(&catalogue(5, "old")).write("songs.csv", catalogue(20_000, "new"));
     let limited =
         format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" import songs.csv", size(&scratch) / 512 + 64);
-    let output = std::process::Command::new("sh")
+    let output = Command::new("sh")
         .args(["-c", &limited, env!("CARGO_BIN_EXE_folkgraph")])
         .current_dir(scratch.path(""))
         .env_remove("FOLKGRAPH_STORE")
@@ -90,6 +92,84 @@ fn a_folder_that_cannot_be_written_is_named() {
         scratch.write("songs.csv", "id\n1\n").fails(&["--store", "songs.csv/store", "import", "songs.csv"]);
     assert!(message.contains("cannot use the store at songs.csv/store"), "{message}");
     assert!(scratch.fails(&["stats"]).contains("there is no store"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_store_in_a_read_only_folder_can_be_read_but_not_changed() {
+    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::process::CommandExt;
+
+    let scratch = Scratch::new();
+    scratch.import(&catalogue(5, "old"));
+    // Root may write anywhere, so it runs a copy of the program as nobody.
+    let is_root = std::fs::metadata(scratch.path("")).unwrap().uid() == 0;
+    let shell = |script: &str| {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_folkgraph")]).current_dir(scratch.path(""));
+        command.env_remove("FOLKGRAPH_STORE");
+        command
+    };
+    let protect = "cp \"$0\" program && chmod -R a+rX . && chmod -R a-w folkgraph-store";
+    assert!(shell(protect).status().unwrap().success());
+    let run = |arguments: &str| {
+        let mut command = shell(&format!("./program {arguments}"));
+        let output = if is_root { command.uid(65534).output() } else { command.output() }.unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    let (read, refusals) = (run("query genres"), ["import songs.csv", "set 1 title New"].map(run));
+    assert!(shell("chmod -R u+w folkgraph-store").status().unwrap().success());
+
+    assert!(read.0 == Some(0) && read.1.contains("old,5"), "{read:?}");
+    for (status, message) in refusals {
+        assert!(status == Some(1) && message.contains("you must be allowed to write"), "{message}");
+    }
+    scratch.ok(&["check"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_says_that_nothing_is_half_written() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::os::unix::process::ExitStatusExt;
+
+    let scratch = Scratch::new();
+    scratch.import(&catalogue(5, "old")).write("songs.csv", catalogue(50, "new"));
+    // Holding the writers' lock keeps the import from finishing first.
+    let turn = std::fs::File::open(scratch.path("folkgraph-store/writer.lock")).unwrap();
+    turn.lock().unwrap();
+    let mut process = scratch.command(&["import", "songs.csv"]).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut errors, mut said) = (BufReader::new(process.stderr.take().unwrap()), String::new());
+    errors.read_line(&mut said).unwrap();
+    assert!(said.contains("Waiting for another folkgraph"), "{said}");
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {}", process.id())]).status().unwrap().success()
+    );
+    errors.read_to_string(&mut said).unwrap();
+    assert!(
+        process.wait().unwrap().signal() == Some(2) && said.contains("Nothing is half-written"),
+        "{said}"
+    );
+    drop(turn);
+    assert_eq!(scratch.select("?x a fg:Song").len(), 5);
+    scratch.ok(&["check"]);
+}
+
+#[test]
+fn a_store_from_a_newer_version_is_refused_and_left_alone() {
+    let scratch = Scratch::new();
+    scratch.import(&catalogue(5, "old"));
+    {
+        let store = Store::open(&scratch.path("folkgraph-store")).unwrap();
+        let mut transaction = store.write().unwrap();
+        transaction.set_blob("format", Some(&(FORMAT_VERSION + 1).to_be_bytes()));
+        transaction.commit().unwrap();
+    }
+    let before = std::fs::read(scratch.path("folkgraph-store/data.mdb")).unwrap();
+    for command in [&["stats"][..], &["import", "songs.csv"]] {
+        assert!(scratch.fails(command).contains("upgrade folkgraph"));
+    }
+    assert!(std::fs::read(scratch.path("folkgraph-store/data.mdb")).unwrap() == before);
 }
 
 #[test]
@@ -130,7 +210,7 @@ fn a_truncated_store_is_refused_and_left_alone() {
 /// Each archive in `tests/stores` holds a store of one format version, and its export at the time.
 #[test]
 fn stores_of_every_format_version_open_whole() {
-    for version in 1..=folkgraph::store::FORMAT_VERSION {
+    for version in 1..=FORMAT_VERSION {
         let (scratch, path) =
             (Scratch::new(), format!("{}/tests/stores/format-{version}.zip", env!("CARGO_MANIFEST_DIR")));
         zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap().extract(scratch.path("")).unwrap();
@@ -170,7 +250,7 @@ fn analysing_again_and_again_does_not_grow_the_store() {
         size(&scratch)
     };
     let settled = size_after(10);
-    assert!(size_after(30) <= settled * 5 / 4);
+    assert!(size_after(90) <= settled * 5 / 4);
 }
 
 #[test]

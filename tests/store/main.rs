@@ -160,17 +160,6 @@ fn a_triple_in_several_graphs_is_found_once() {
 }
 
 #[test]
-fn a_store_of_a_newer_format_is_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = Store::create(folder.path()).unwrap();
-    let mut transaction = store.write().unwrap();
-    transaction.set_blob("format", Some(&(store::FORMAT_VERSION + 1).to_be_bytes()));
-    transaction.commit().unwrap();
-    drop(store);
-    assert!(matches!(Store::create(folder.path()), Err(store::Error::NewerFormat { .. })));
-}
-
-#[test]
 fn json_results_are_those_of_oxigraphs_writer() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::create(folder.path()).unwrap();

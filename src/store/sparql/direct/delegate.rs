@@ -3,7 +3,7 @@
 //! The evaluator has no way to compile an expression once and run it on values from outside. So it is given a
 //! small query over a dataset that is no more than a feed of those values.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use oxigraph::model::{Literal, NamedNode, Term, Variable};
@@ -23,6 +23,9 @@ const REMEMBERED: usize = 4096;
 /// Followed by a number, it stands for that input of the row at hand.
 const INPUT: &str = "folkgraph:input:";
 
+/// The variables that a feed binds.
+const FED: [usize; 2] = [0, 1];
+
 fn variable(name: impl ToString) -> Variable {
     Variable::new_unchecked(name.to_string())
 }
@@ -32,41 +35,48 @@ pub(super) fn input(number: usize) -> Expression {
     variable(number).into()
 }
 
-/// An expression over an endless feed, so that each solution drawn is its value for the inputs at hand.
+/// An expression over an endless feed, so that drawing a solution works it out for the inputs at hand.
 pub(super) struct Calculator<'a> {
-    terms: Rc<Terms<'a>>,
-    inputs: Rc<RefCell<Vec<Id>>>,
-    answers: RefCell<QuerySolutionIter<'a>>,
+    desk: Rc<Desk<'a>>,
+    solutions: RefCell<QuerySolutionIter<'a>>,
     known: RefCell<(RowSet, Vec<Id>)>,
 }
 
+/// What a calculator and its feed share.
+struct Desk<'a> {
+    terms: Rc<Terms<'a>>,
+    inputs: RefCell<Vec<Id>>,
+    result: Cell<Id>,
+}
+
 impl<'a> Calculator<'a> {
+    /// The expression must make a term, and not pass one on as a variable, `IF` or `COALESCE` does.
     pub(super) fn new(context: &Context<'a>, expression: Expression, inputs: usize) -> Option<Self> {
         let extend = |inner: GraphPattern, (variable, expression)| GraphPattern::Extend {
             inner: inner.into(),
             variable,
             expression,
         };
-        let bindings =
-            (0..inputs).map(|at| (variable(at), NamedNode::new_unchecked(format!("{INPUT}{at}")).into()));
-        let pattern = bindings.chain([(variable("result"), expression)]).fold(fed(), extend);
+        let further = (FED.len()..inputs)
+            .map(|at| (variable(at), NamedNode::new_unchecked(format!("{INPUT}{at}")).into()));
+        let pattern = further.chain([(variable("result"), expression)]).fold(fed(), extend);
         let feed = Feed::new(context, None);
         Some(Self {
-            terms: context.terms.clone(),
-            inputs: feed.inputs.clone(),
-            answers: feed.solutions(context, pattern, &["result"])?.into(),
+            desk: feed.desk.clone(),
+            solutions: feed.solutions(context, pattern, Vec::new())?.into(),
             known: (RowSet::new(inputs), Vec::new()).into(),
         })
     }
 
     pub(super) fn apply(&self, values: impl Iterator<Item = Id>) -> Id {
-        self.inputs.borrow_mut().splice(.., values);
-        let (inputs, (arguments, results)) = (self.inputs.borrow(), &mut *self.known.borrow_mut());
+        self.desk.inputs.borrow_mut().clear();
+        self.desk.inputs.borrow_mut().extend(values);
+        let (inputs, (arguments, results)) = (self.desk.inputs.borrow(), &mut *self.known.borrow_mut());
         if let Some(number) = arguments.find(&inputs) {
             return results[number];
         }
-        let solution = self.answers.borrow_mut().next().and_then(Result::ok);
-        let result = solution.as_ref().and_then(|it| it.get(0)).map_or(UNBOUND, |term| self.terms.id(term));
+        self.solutions.borrow_mut().next();
+        let result = self.desk.result.replace(UNBOUND);
         if results.len() < REMEMBERED {
             arguments.insert(&inputs);
             results.push(result);
@@ -84,13 +94,14 @@ pub(super) fn aggregate(
     values: Vec<(u32, Id)>,
 ) -> Option<Vec<Id>> {
     // A lone group may be one of no rows, which only a query without GROUP BY has.
-    let variables = if groups == 1 { Vec::new() } else { vec![variable("group")] };
-    let call = AggregateExpression::FunctionCall { name, expr: variable("value").into(), distinct };
+    let ([group, value], result) = (FED.map(variable), variable("result"));
+    let variables = if groups == 1 { Vec::new() } else { vec![group.clone()] };
+    let call = AggregateExpression::FunctionCall { name, expr: value.into(), distinct };
     let pattern =
-        GraphPattern::Group { inner: fed().into(), variables, aggregates: vec![(variable("result"), call)] };
+        GraphPattern::Group { inner: fed().into(), variables, aggregates: vec![(result.clone(), call)] };
     let mut results = vec![UNBOUND; groups];
     for solution in
-        Feed::new(context, Some(values.into())).solutions(context, pattern, &["group", "result"])?
+        Feed::new(context, Some(values.into())).solutions(context, pattern, vec![group, result])?
     {
         let solution = solution.ok()?;
         let group =
@@ -102,17 +113,16 @@ pub(super) fn aggregate(
 
 /// The pattern that draws on a feed.
 fn fed() -> GraphPattern {
-    let (subject, object) = (variable("group").into(), variable("value").into());
-    let predicate = NamedNode::new_unchecked("folkgraph:feeds").into();
+    let [subject, object] = FED.map(|name| variable(name).into());
+    let predicate = NamedNode::new_unchecked(format!("{INPUT}0")).into();
     GraphPattern::Bgp { patterns: vec![TriplePattern { subject, predicate, object }] }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Fed {
-    Input(usize),
+    Input(u32),
     Group(u32),
     Value(Id),
-    Made(Rc<Term>),
 }
 
 /// Reading an unbound value fails, which the evaluator takes as the error of an expression.
@@ -121,39 +131,31 @@ enum Fed {
 struct Unbound;
 
 struct Feed<'a> {
-    terms: Rc<Terms<'a>>,
-    /// Groups and their values, or else blanks without end.
+    desk: Rc<Desk<'a>>,
+    /// Groups and their values, or else the first two inputs without end.
     values: Option<Rc<[(u32, Id)]>>,
-    inputs: Rc<RefCell<Vec<Id>>>,
+    /// The values of an aggregate, which come again and again.
     parsed: RefCell<FxHashMap<Id, ExpressionTerm>>,
 }
 
 impl<'a> Feed<'a> {
     fn new(context: &Context<'a>, values: Option<Rc<[(u32, Id)]>>) -> Self {
-        Self { terms: context.terms.clone(), values, inputs: Rc::default(), parsed: RefCell::default() }
+        let desk = Desk { terms: context.terms.clone(), inputs: RefCell::default(), result: UNBOUND.into() };
+        Self { desk: desk.into(), values, parsed: RefCell::default() }
     }
 
     fn solutions(
         self,
         context: &Context<'a>,
         inner: GraphPattern,
-        names: &[&str],
+        variables: Vec<Variable>,
     ) -> Option<QuerySolutionIter<'a>> {
-        let pattern =
-            GraphPattern::Project { inner: inner.into(), variables: names.iter().map(variable).collect() };
+        let pattern = GraphPattern::Project { inner: inner.into(), variables };
         let query = Query::Select { dataset: None, base_iri: context.base_iri.clone(), pattern };
         let QueryResults::Solutions(solutions) = context.evaluator.prepare(&query).execute(self).ok()? else {
             return None;
         };
         Some(solutions)
-    }
-
-    fn id(&self, value: &Fed) -> Option<Id> {
-        match *value {
-            Fed::Input(at) => self.inputs.borrow().get(at).copied(),
-            Fed::Value(id) => Some(id),
-            Fed::Group(_) | Fed::Made(_) => None,
-        }
     }
 }
 
@@ -164,43 +166,55 @@ impl<'a> QueryableDataset<'a> for Feed<'a> {
     fn internal_quads_for_pattern(
         &self,
         _: Option<&Fed>,
-        predicate: Option<&Fed>,
+        _: Option<&Fed>,
         _: Option<&Fed>,
         _: Option<Option<&Fed>>,
     ) -> impl Iterator<Item = Result<InternalQuad<Fed>, Unbound>> + use<'a> {
-        let (values, predicate) = (self.values.clone(), predicate.cloned());
+        let values = self.values.clone();
         (0..).map_while(move |at: usize| {
-            let (group, value) =
-                values.as_ref().map_or(Some((0, UNBOUND)), |values| values.get(at).copied())?;
-            let (subject, object) = (Fed::Group(group), Fed::Value(value));
-            Some(Ok(InternalQuad { subject, predicate: predicate.clone()?, object, graph_name: None }))
+            let (subject, object) = match &values {
+                Some(values) => {
+                    values.get(at).map(|&(group, value)| (Fed::Group(group), Fed::Value(value)))?
+                }
+                None => (Fed::Input(0), Fed::Input(1)),
+            };
+            Some(Ok(InternalQuad { subject, predicate: Fed::Input(0), object, graph_name: None }))
         })
     }
 
     fn internalize_term(&self, term: Term) -> Result<Fed, Unbound> {
         let input = if let Term::NamedNode(iri) = &term { iri.as_str().strip_prefix(INPUT) } else { None };
-        Ok(input.and_then(|at| at.parse().ok()).map_or_else(|| Fed::Made(term.into()), Fed::Input))
+        Ok(input
+            .and_then(|at| at.parse().ok())
+            .map_or_else(|| Fed::Value(self.desk.terms.id(&term)), Fed::Input))
     }
 
     fn internalize_expression_term(&self, term: ExpressionTerm) -> Result<Fed, Unbound> {
-        Ok(Fed::Made(Rc::new(term.into())))
+        self.desk.result.set(match term {
+            ExpressionTerm::BooleanLiteral(truth) => self.desk.terms.boolean(truth.into()),
+            other => self.desk.terms.id(&other.into()),
+        });
+        Ok(Fed::Value(self.desk.result.get()))
     }
 
     fn externalize_term(&self, value: Fed) -> Result<Term, Unbound> {
-        match value {
-            Fed::Group(number) => Ok(Literal::from(number).into()),
-            Fed::Made(term) => Ok(Rc::unwrap_or_clone(term)),
-            ours => self.id(&ours).and_then(|id| self.terms.term(id)).map(Term::from).ok_or(Unbound),
-        }
+        let id = match value {
+            Fed::Group(number) => return Ok(Literal::from(number).into()),
+            Fed::Input(at) => self.desk.inputs.borrow().get(at as usize).copied().ok_or(Unbound)?,
+            Fed::Value(id) => id,
+        };
+        self.desk.terms.term(id).map(Term::from).ok_or(Unbound)
     }
 
     fn externalize_expression_term(&self, value: Fed) -> Result<ExpressionTerm, Unbound> {
-        let (id, mut parsed) = (self.id(&value), self.parsed.borrow_mut());
-        if let Some(term) = id.and_then(|id| parsed.get(&id)) {
+        let (Fed::Value(id), mut parsed) = (value, self.parsed.borrow_mut()) else {
+            return self.externalize_term(value).map(ExpressionTerm::from);
+        };
+        if let Some(term) = parsed.get(&id) {
             return Ok(term.clone());
         }
         let term = ExpressionTerm::from(self.externalize_term(value)?);
-        if let Some(id) = id.filter(|_| parsed.len() < REMEMBERED) {
+        if parsed.len() < REMEMBERED {
             parsed.insert(id, term.clone());
         }
         Ok(term)

@@ -7,6 +7,7 @@
 //! `None` means throughout that a query is declined, and goes to the evaluator whole. Those with `SERVICE`,
 //! `LATERAL`, `DESCRIBE`, several `FROM`s, a negated path, or a function such as `RAND` or `NOW` are.
 
+mod adjacency;
 mod aggregate;
 mod construct;
 mod delegate;
@@ -45,7 +46,7 @@ const UNBOUND: Id = Id::ABSENT;
 /// Breaks when whoever takes the rows has enough.
 type Flow = ControlFlow<()>;
 
-/// Takes rows, which have a slot for each variable.
+/// Takes rows, which have a slot for each variable and then a spare one.
 type Sink<'s> = dyn FnMut(&mut [Id]) -> Flow + 's;
 
 /// A set of slots, one in each bit.
@@ -79,6 +80,17 @@ fn slots(each: impl IntoIterator<Item = usize>) -> Slots {
 
 fn each_slot(slots: Slots) -> impl Iterator<Item = usize> {
     (0..(Slots::BITS - slots.leading_zeros()) as usize).filter(move |slot| slots >> slot & 1 == 1)
+}
+
+/// Passes on the row with each of some values in a slot that is unbound.
+#[inline]
+fn bind_each(slot: usize, mut values: impl Iterator<Item = Id>, row: &mut [Id], next: &mut Sink<'_>) -> Flow {
+    let flow = values.try_for_each(|value| {
+        row[slot] = value;
+        next(row)
+    });
+    row[slot] = UNBOUND;
+    flow
 }
 
 /// What all the parts of one query share.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use spargebra::algebra::PropertyPathExpression;
 
-use super::{Flow, MAX_CELLS, Place, Sink, Slots, UNBOUND, slots};
+use super::{Flow, MAX_CELLS, Place, Sink, Slots, bind_each, slots};
 use crate::store::{Id, IdSet, Pattern, View, reachable};
 
 enum Route {
@@ -121,17 +121,17 @@ impl Path {
     pub(super) fn run(&self, view: &View<'_>, row: &mut [Id], next: &mut Sink<'_>) -> Flow {
         let values = self.places.map(|place| place.value(row));
         let from = usize::from(values[0].is_none() || self.places[1].constant().is_some());
-        match (values[from], values[1 - from]) {
-            (Some(node), Some(other)) if self.ends(view, from, node).binary_search(&other).is_err() => {
-                Flow::Continue(())
+        match (values[from], values[1 - from], self.places[1 - from], self.places[0]) {
+            (Some(node), Some(other), ..) if self.ends(view, from, node).binary_search(&other).is_ok() => {
+                next(row)
             }
-            (Some(_), Some(_)) => next(row),
-            (Some(node), None) => {
-                bind_each(self.places[1 - from], self.ends(view, from, node).iter().copied(), row, next)
+            (Some(node), None, Place::Variable(far), _) => {
+                bind_each(far, self.ends(view, from, node).iter().copied(), row, next)
             }
-            (None, _) => {
-                bind_each(self.places[0], self.starts(view).iter(), row, &mut |row| self.run(view, row, next))
+            (None, .., Place::Variable(start)) => {
+                bind_each(start, self.starts(view).iter(), row, &mut |row| self.run(view, row, next))
             }
+            _ => Flow::Continue(()),
         }
     }
 
@@ -142,14 +142,4 @@ impl Path {
         };
         links.into_iter().flat_map(starts).collect()
     }
-}
-
-fn bind_each(place: Place, mut nodes: impl Iterator<Item = Id>, row: &mut [Id], next: &mut Sink<'_>) -> Flow {
-    let Place::Variable(slot) = place else { return Flow::Continue(()) };
-    let flow = nodes.try_for_each(|node| {
-        row[slot] = node;
-        next(row)
-    });
-    row[slot] = UNBOUND;
-    flow
 }

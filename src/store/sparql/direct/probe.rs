@@ -2,16 +2,15 @@
 
 use std::cell::{Cell, OnceCell};
 
-use rustc_hash::FxHashMap;
-
-use super::{Flow, Place, Sink, Slots, UNBOUND, slots};
+use super::adjacency::Adjacency;
+use super::{Flow, Place, Sink, Slots, UNBOUND, bind_each, slots};
 use crate::store::{Id, IdSet, Pattern, View};
 
 /// A look into an index costs about as much as reading this many of its quads in a row.
-const PROBE_COST: usize = 48;
+const PROBE_COST: usize = 40;
 
 /// A triple pattern. Once it has been probed by subject so often that reading all its matches would have
-/// been as cheap, it does read them all, and so turns from an index join into a hash join.
+/// been as cheap, it does read them all, and so turns from an index join into a join in memory.
 pub(super) struct Probe {
     fixed: Pattern,
     /// The slots of the subject, predicate, object and graph that are variables.
@@ -23,12 +22,9 @@ pub(super) struct Probe {
     patience: Cell<usize>,
     /// The matching subjects, when the object is fixed too.
     subjects: OnceCell<IdSet>,
-    /// The objects of each subject, as chains, with the first link of each.
-    objects: OnceCell<(FxHashMap<Id, Link>, Vec<Link>)>,
+    /// The objects of each subject, when it is not.
+    objects: OnceCell<Adjacency>,
 }
-
-/// An object, and where the next of the same subject is, which may be past the end.
-type Link = (Id, u32);
 
 impl Probe {
     /// Without a graph, it matches the set of all triples.
@@ -85,14 +81,16 @@ impl Probe {
     fn run_from_index(&self, view: &View<'_>, row: &mut [Id], next: &mut Sink<'_>) -> Flow {
         let pattern = self.pattern(|slot| row[slot]);
         let mut quads = if self.slots[3].is_some() { view.quads(pattern) } else { view.triples(pattern) };
-        let open = self.slots.map(|slot| slot.filter(|&slot| row[slot] == UNBOUND));
+        // What is bound already goes to the spare slot, which spares a branch.
+        let spare = row.len() - 1;
+        let targets = self.slots.map(|slot| slot.filter(|&slot| row[slot] == UNBOUND).unwrap_or(spare));
         let flow = quads.try_for_each(|quad| {
-            let filled = || open.into_iter().zip(quad.ids()).filter_map(|(slot, id)| Some((slot?, id)));
+            let filled = || targets.into_iter().zip(quad.ids());
             filled().for_each(|(slot, id)| row[slot] = id);
-            let disagrees = self.has_repeat && filled().any(|(slot, id)| row[slot] != id);
+            let disagrees = self.has_repeat && filled().any(|(slot, id)| slot != spare && row[slot] != id);
             if disagrees { Flow::Continue(()) } else { next(row) }
         });
-        open.into_iter().flatten().for_each(|slot| row[slot] = UNBOUND);
+        targets.into_iter().for_each(|slot| row[slot] = UNBOUND);
         flow
     }
 
@@ -103,32 +101,13 @@ impl Probe {
                 self.subjects.get_or_init(|| view.triples(self.fixed).map(|quad| quad.subject).collect());
             return if subjects.contains(subject) { next(row) } else { Flow::Continue(()) };
         };
-        let (first, rest) = self.objects.get_or_init(|| self.read_objects(view));
-        let (before, mut link) = (row[slot], first.get(&subject));
-        let mut flow = Flow::Continue(());
-        while let Some(&(object, onward)) = link.filter(|_| flow.is_continue()) {
-            if before == UNBOUND || before == object {
-                row[slot] = object;
-                flow = next(row);
-            }
-            link = rest.get(onward as usize);
+        let read =
+            || Adjacency::new(view.triples(self.fixed).map(|quad| (quad.subject, quad.object)).collect());
+        let objects = self.objects.get_or_init(read).objects(subject);
+        if row[slot] != UNBOUND {
+            return if objects.binary_search(&row[slot]).is_ok() { next(row) } else { Flow::Continue(()) };
         }
-        row[slot] = before;
-        flow
-    }
-
-    #[cold]
-    fn read_objects(&self, view: &View<'_>) -> (FxHashMap<Id, Link>, Vec<Link>) {
-        let mut first = FxHashMap::with_capacity_and_hasher(self.estimate.min(1 << 16), Default::default());
-        let mut rest = Vec::new();
-        for quad in view.triples(self.fixed) {
-            let put_first = |link: &mut Link| {
-                let second = std::mem::replace(link, (quad.object, rest.len() as u32));
-                rest.push(second);
-            };
-            first.entry(quad.subject).and_modify(put_first).or_insert((quad.object, u32::MAX));
-        }
-        (first, rest)
+        bind_each(slot, objects.iter().copied(), row, next)
     }
 }
 

@@ -44,7 +44,7 @@ impl<'c, 'a> Reader<'c, 'a> {
     }
 
     pub(super) fn blank_row(&self) -> Vec<Id> {
-        vec![UNBOUND; self.names.len()]
+        vec![UNBOUND; self.names.len() + 1]
     }
 
     /// Passes the solutions of a group to `sink`, until that has enough.

@@ -8,9 +8,6 @@ use rustc_hash::FxHashMap;
 use super::UNBOUND;
 use crate::store::{Id, View};
 
-/// How many stored terms are kept at hand.
-const REMEMBERED: usize = 1 << 15;
-
 /// Equal terms have equal ids, whether the store holds them or not.
 pub(in crate::store::sparql) struct Terms<'a> {
     pub(super) view: View<'a>,
@@ -18,15 +15,14 @@ pub(in crate::store::sparql) struct Terms<'a> {
     first_made: u32,
     made: boxcar::Vec<Term>,
     ids: RefCell<FxHashMap<Term, Id>>,
-    recent: RefCell<FxHashMap<Id, TermRef<'a>>>,
     truths: [Id; 2],
 }
 
 impl<'a> Terms<'a> {
     pub(super) fn new(view: &View<'a>) -> Self {
-        let (made, ids, recent) = Default::default();
+        let (made, ids) = Default::default();
         let first_made = view.last_id().0 + 1;
-        let terms = Self { view: view.clone(), first_made, made, ids, recent, truths: [UNBOUND; 2] };
+        let terms = Self { view: view.clone(), first_made, made, ids, truths: [UNBOUND; 2] };
         Self { truths: [false, true].map(|truth| terms.id(&Literal::from(truth).into())), ..terms }
     }
 
@@ -42,15 +38,12 @@ impl<'a> Terms<'a> {
         id
     }
 
+    #[inline]
     pub(in crate::store::sparql) fn term(&self, id: Id) -> Option<TermRef<'_>> {
         if id == UNBOUND || id.0 >= self.first_made {
             return self.made.get(id.0.checked_sub(self.first_made)? as usize).map(Term::as_ref);
         }
-        let mut recent = self.recent.borrow_mut();
-        if recent.len() == REMEMBERED {
-            recent.clear();
-        }
-        Some(*recent.entry(id).or_insert_with(|| self.view.term(id)))
+        Some(self.view.term(id))
     }
 
     pub(super) fn boolean(&self, truth: bool) -> Id {
