@@ -146,3 +146,14 @@ fn every_term_that_is_written_is_declared() {
         FILTER NOT EXISTS { ?x a ?kind }";
     assert_eq!(scratch.select(undeclared), [""; 0]);
 }
+
+#[test]
+fn an_invalid_term_in_n_triples_is_found_with_its_line() {
+    let scratch = Scratch::new();
+    for object in ["<http://e/a b>", "<relative>", "\"x\"@abcdefghij", "\"x\"^^<no type>"] {
+        scratch.write("bad.nt", format!("<e:s> <e:p> <e:o> .\n<e:s> <e:p> {object} .\n"));
+        let message = scratch.fails(&["import", "bad.nt"]);
+        assert!(message.contains("bad.nt:2") || message.contains("line 2"), "{message}");
+    }
+    assert_eq!(scratch.select("<e:s> ?p ?x"), [""; 0]);
+}

@@ -1,6 +1,7 @@
 //! Songs into the graph. Importing again writes only what differs, and leaves the curators' decisions be.
 
 mod columns;
+mod parse;
 mod rdf;
 mod resolve;
 mod values;

@@ -4,15 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use oxigraph::io::{JsonLdProfileSet, RdfFormat, RdfParseError, RdfParser};
-use oxigraph::model::{BlankNode, GraphName, NamedNode, Quad as TermQuad, TermRef};
-use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
+use oxigraph::io::{JsonLdProfileSet, RdfFormat};
+use oxigraph::model::{BlankNode, NamedNode};
 
+use super::parse::Document;
 use crate::archive::vocab::{SchemeTerms, fg, rdf, skos};
 use crate::archive::{Edit, Error, Iris};
 use crate::labels::Kind;
-use crate::read;
 use crate::store::{Id, IdSet, Pattern, Quad};
 
 /// The RDF syntax of a file, by its extension or, for `.xml` and `.json`, its first lines.
@@ -32,87 +30,7 @@ pub fn rdf_format(path: &Path) -> Option<RdfFormat> {
     }
 }
 
-/// Names a document's blank nodes by their order, so that loading it twice gives the same ones.
-struct BlankNodes {
-    document: u64,
-    known: FxHashMap<BlankNode, Id>,
-}
-
-impl BlankNodes {
-    fn new(document: &str) -> Self {
-        Self { document: xxh3_64(document.as_bytes()), known: FxHashMap::default() }
-    }
-
-    fn intern<'t>(&mut self, edit: &mut Edit<'_>, term: impl Into<TermRef<'t>>) -> Id {
-        match term.into() {
-            TermRef::BlankNode(node) => {
-                let label = format!("b{:x}n{}", self.document, self.known.len());
-                *self
-                    .known
-                    .entry(node.into_owned())
-                    .or_insert_with(|| edit.intern(&BlankNode::new_unchecked(label)))
-            }
-            other => edit.intern(other),
-        }
-    }
-
-    fn quad(&mut self, edit: &mut Edit<'_>, quad: &TermQuad, home: Id) -> Quad {
-        let graph = match &quad.graph_name {
-            GraphName::NamedNode(iri) => edit.intern(iri),
-            GraphName::BlankNode(node) => self.intern(edit, node),
-            GraphName::DefaultGraph => home,
-        };
-        Quad::new(
-            self.intern(edit, &quad.subject),
-            edit.intern(&quad.predicate),
-            self.intern(edit, &quad.object),
-            graph,
-        )
-    }
-}
-
-fn located(error: RdfParseError) -> read::Error {
-    match error {
-        RdfParseError::Io(error) => error.into(),
-        RdfParseError::Syntax(error) => match error.location() {
-            Some(place) => read::Error::malformed(&error).at_line(place.start.line as usize + 1),
-            None => read::Error::malformed(&error),
-        },
-    }
-}
-
 impl Edit<'_> {
-    /// Parses a document into quads, without adding them. Triples outside any graph are put in `home`.
-    fn parse_rdf(
-        &mut self,
-        input: impl Read + Send,
-        format: RdfFormat,
-        home: &NamedNode,
-        document: &str,
-    ) -> Result<Vec<Quad>, read::Error> {
-        let parser = RdfParser::from_format(format)
-            .with_base_iri(format!("{}/", home.as_str()))
-            .map_err(read::Error::malformed)?;
-        let mut blanks = BlankNodes::new(document);
-        let home = self.intern(home);
-        // Parsing and numbering the terms take about as long as each other, so they run side by side.
-        std::thread::scope(|scope| {
-            let (sender, receiver) = std::sync::mpsc::sync_channel(16);
-            scope.spawn(move || {
-                let mut quads = parser.for_reader(input).peekable();
-                while quads.peek().is_some()
-                    && sender.send(quads.by_ref().take(2048).collect::<Result<Vec<_>, _>>()).is_ok()
-                {
-                }
-            });
-            let mut quads = Vec::new();
-            for batch in receiver {
-                quads.extend(batch.map_err(located)?.iter().map(|quad| blanks.quad(self, quad, home)));
-            }
-            Ok(quads)
-        })
-    }
-
     /// Adds the triples of a document to a graph, in place of what it held if `replace` is set.
     pub fn load_graph(
         &mut self,
@@ -124,7 +42,7 @@ impl Edit<'_> {
         // The blank nodes of a document that is added must not meet those of an earlier one.
         let name = self.iris().path_of(graph.as_str()).unwrap_or(graph.as_str());
         let document = if replace { name.to_owned() } else { BlankNode::default().into_string() };
-        let quads = self.parse_rdf(input, format, graph, &document)?;
+        let quads = Document::new(self, graph, &document).parse(input, format)?;
         let graph = self.intern(graph);
         if replace {
             self.remove_matching(Pattern::ANY.graph(graph));
@@ -146,10 +64,8 @@ impl Edit<'_> {
         scheme: Option<Kind>,
     ) -> Result<usize, Error> {
         let home = self.iris().at(&["source", name]);
-        let file = File::open(path).map_err(read::Error::from);
-        let mut quads = file
-            .and_then(|file| self.parse_rdf(file, format, &home, name))
-            .map_err(|error| error.in_file(path))?;
+        let mut quads =
+            Document::new(self, &home, name).parse_file(path, format).map_err(|error| error.in_file(path))?;
         let (count, home, type_property) = (quads.len(), self.intern(&home), self.intern(rdf::TYPE));
         let typed = |quads: &[Quad], class: Id| -> Vec<Quad> {
             quads
