@@ -44,6 +44,9 @@ pub struct Doubt {
 impl Classifier<'_> {
     /// The labels that fit their songs less well than some unrelated label does, worst first.
     pub fn audit(&self, scheme: &Scheme) -> Result<Vec<Doubt>, Error> {
+        if self.is_large() {
+            return self.audit_in_parts(scheme);
+        }
         let outcomes = Outcomes::new(scheme, &self.usable)?;
         // These folds give the answer itself, so each should lack as few songs as can be afforded.
         let task = Task::new(&outcomes, &self.usable, None, 2 * USUAL_FOLDS, self.settings.seed);

@@ -9,6 +9,7 @@ const GRIDS: usize = 1000;
 const CUTS: usize = 6;
 
 /// The same measurements of each song that has any.
+#[derive(Default)]
 pub(super) struct Measurements {
     /// For each measurement, its value for each song.
     columns: Vec<Vec<f32>>,

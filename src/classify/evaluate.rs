@@ -42,8 +42,12 @@ pub struct Prediction {
 }
 
 impl Classifier<'_> {
-    /// Tests each labelled song on a model of the other folds. Unlabelled songs may be learnt from.
+    /// Tests each labelled song on a model of the other folds. Unlabelled songs may be learnt from. Of a
+    /// very large archive, a sample is tested.
     pub fn evaluate(&self, scheme: &Scheme, protocol: Protocol<'_>) -> Result<Evaluation, Error> {
+        if self.is_large() {
+            return self.evaluate_a_part(scheme, protocol);
+        }
         let outcomes = Outcomes::new(scheme, &self.usable)?;
         let labelled: Vec<_> =
             (0..self.songs.len()).filter(|&song| !outcomes.of_song[song].is_empty()).collect();

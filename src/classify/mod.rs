@@ -29,6 +29,7 @@ mod global;
 mod linear;
 mod melodic;
 mod model;
+mod parts;
 mod rules;
 mod semi;
 mod suggest;
@@ -36,7 +37,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod tokens;
-pub(crate) mod words;
+mod words;
 
 pub use audit::Doubt;
 pub use evaluate::{Evaluation, Prediction, Protocol};
@@ -45,6 +46,7 @@ pub use model::Classifier;
 pub use suggest::{Offer, Suggestions};
 
 use crate::music::Melody;
+use crate::music::words::of_title;
 
 /// All that a classifier may know of a song. It has no id, so that an id can never be evidence.
 #[derive(Debug, Clone, Copy, Default)]
@@ -107,9 +109,7 @@ impl Evidence {
     pub fn is_in(self, song: &Song<'_>) -> bool {
         match self {
             Self::Melody => song.melody.is_some(),
-            Self::Words => {
-                !words::of_title(song.title).is_empty() || song.lyrics.contains(char::is_alphabetic)
-            }
+            Self::Words => !of_title(song.title).is_empty() || song.lyrics.contains(char::is_alphabetic),
             Self::Recording => song.recording.is_some(),
         }
     }

@@ -1,5 +1,6 @@
 //! Songs made ready for one method, and that method's probabilities for any task.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -10,13 +11,11 @@ use super::dense::Measurements;
 use super::ensemble::Ensemble;
 use super::linear::{self, Design, Objective};
 use super::melodic::Columns;
+use super::parts::MOST_SONGS;
 use super::rules::Patterns;
 use super::task::{Scores, Task};
 use super::{Error, Evidence, Method, Settings, Song, global};
 use crate::similar::{self, Neighbour};
-
-/// How many near melodies are kept for each song; enough that some of them are labelled.
-const NEIGHBOURS: usize = 48;
 
 /// The support vector machine of the Basque paper, here linear and with squared hinge loss.
 const SVM: Objective = Objective { penalty: 0.5, hinge: true, passes: 20 };
@@ -35,8 +34,10 @@ pub struct Classifier<'a> {
     /// Whether each song has any evidence left.
     pub(super) usable: Vec<bool>,
     pub(super) settings: Settings,
-    model: Model,
-    neighbours: OnceLock<Vec<Vec<Neighbour>>>,
+    /// With more songs than this, it works [in parts](super::parts).
+    pub(super) most_songs: usize,
+    model: OnceLock<Model>,
+    neighbours: OnceLock<Cow<'a, [Vec<Neighbour>]>>,
     patterns: OnceLock<Patterns<'a>>,
 }
 
@@ -58,17 +59,18 @@ impl<'a> Classifier<'a> {
         let songs: Vec<_> = songs.iter().map(allowed).collect();
         let usable = songs.iter().map(|song| evidence.iter().any(|kind| kind.is_in(song))).collect();
         settings.evidence = evidence;
-        let model = match settings.method {
-            Method::Combined => Model::Combined(Combined::new(&songs)),
-            Method::Viewpoints => Model::Viewpoints(Ensemble::new(&songs)),
-            Method::Svm => {
-                let measure = |song: &Song<'_>| song.melody.map(|it| global::features(it, &Columns::of(it)));
-                let measured = Measurements::new(&songs.par_iter().map(measure).collect::<Vec<_>>());
-                Model::Svm(measured.ok_or(Error::NoEvidence(Method::Svm))?)
-            }
-            Method::Rules => Model::Rules,
+        let (model, neighbours, patterns) = Default::default();
+        Ok(Self { songs, usable, settings, most_songs: MOST_SONGS, model, neighbours, patterns })
+    }
+
+    /// Takes the [neighbours](similar::neighbours) of the songs, which spares finding them again.
+    pub fn with_neighbours(self, neighbours: &'a [Vec<Neighbour>]) -> Self {
+        let neighbours = if self.settings.allows(Evidence::Melody) {
+            Cow::from(neighbours).into()
+        } else {
+            OnceLock::new()
         };
-        Ok(Self { songs, usable, settings, model, neighbours: OnceLock::new(), patterns: OnceLock::new() })
+        Self { neighbours, ..self }
     }
 
     /// The settings, with only the evidence that is really used.
@@ -83,7 +85,7 @@ impl<'a> Classifier<'a> {
 
     pub(super) fn probabilities(&self, task: &Task<'_>) -> Scores {
         let alone = |scores| vec![Opinion { scores, usual_weight: 1.0, spread: 3.0 }];
-        let opinions = match &self.model {
+        let opinions = match self.model() {
             Model::Combined(combined) => combined.opinions(task, self.neighbours()),
             Model::Viewpoints(ensemble) => alone(ensemble.scores(task)),
             Model::Svm(features) => {
@@ -94,9 +96,21 @@ impl<'a> Classifier<'a> {
         blend(&opinions, task)
     }
 
+    fn model(&self) -> &Model {
+        let measure = |song: &Song<'_>| song.melody.map(|it| global::features(it, &Columns::of(it)));
+        let measured = || Measurements::new(&self.songs.par_iter().map(measure).collect::<Vec<_>>());
+        let make = || match self.settings.method {
+            Method::Combined => Model::Combined(Combined::new(&self.songs)),
+            Method::Viewpoints => Model::Viewpoints(Ensemble::new(&self.songs)),
+            Method::Svm => Model::Svm(measured().unwrap_or_default()),
+            Method::Rules => Model::Rules,
+        };
+        self.model.get_or_init(make)
+    }
+
     pub(super) fn neighbours(&self) -> &[Vec<Neighbour>] {
         let melodies = || self.songs.iter().map(|song| song.melody).collect::<Vec<_>>();
-        self.neighbours.get_or_init(|| similar::neighbours(&melodies(), NEIGHBOURS))
+        self.neighbours.get_or_init(|| similar::neighbours(&melodies()).into())
     }
 
     pub(super) fn patterns(&self) -> &Patterns<'a> {

@@ -20,10 +20,16 @@ const SHARPNESS: f32 = 30.0;
 /// How much of a song's own part in its score the other songs would not make up for if it were left out.
 const NOVELTY: f32 = 0.8;
 
+/// Self-training takes most of the classifier's time, so it is kept for when labels are scarce, and it learns
+/// from only so many guesses.
+const MOST_LABELLED: usize = 5000;
+const MOST_GUESSED: usize = 5000;
+
 /// With few unlabelled songs there is little to gain, and with many labels the guesses are too poor.
 pub(super) fn is_worthwhile(task: &Task<'_>) -> bool {
     let unlabelled = task.roles.iter().filter(|&&role| role == Role::Unlabelled).count();
-    unlabelled * 10 >= task.labelled(task.folds).count() && task.sizes.len() <= 3 * LANES
+    let labelled = task.labelled(task.folds).count();
+    unlabelled * 10 >= labelled && labelled <= MOST_LABELLED && task.sizes.len() <= 3 * LANES
 }
 
 pub(super) fn self_train(design: &Design<'_>, task: &Task<'_>) -> Scores {
@@ -51,6 +57,8 @@ struct Student<'a> {
     priors: Vec<f32>,
     /// The songs whose labels it has to guess.
     open: Vec<usize>,
+    /// Those, and the songs whose scores are its answer.
+    scored: Vec<usize>,
     machines: Vec<Machine<'a>>,
 }
 
@@ -58,13 +66,13 @@ impl<'a> Student<'a> {
     fn new(design: &'a Design<'a>, task: &'a Task<'a>, fold: usize) -> Self {
         let is_open = |&song: &usize| task.roles[song] != Role::Unseen && task.labels(song, fold).is_empty();
         let machines = task.sizes.chunks(LANES).map(|_| Machine::new(design)).collect();
-        Self {
-            task,
-            fold,
-            priors: task.priors(),
-            open: (0..task.songs()).filter(is_open).collect(),
-            machines,
-        }
+        let mut open: Vec<_> = (0..task.songs()).filter(is_open).collect();
+        fastrand::Rng::with_seed(1).shuffle(&mut open);
+        open.truncate(MOST_GUESSED);
+        open.sort_unstable();
+        let is_scored = |song: &usize| task.fold_of(*song) == fold || open.binary_search(song).is_ok();
+        let scored = (0..task.songs()).filter(is_scored).collect();
+        Self { task, fold, priors: task.priors(), open, scored, machines }
     }
 
     /// Trains on the labels and any guesses, and scores each song nearly as if it had been left out.
@@ -79,7 +87,7 @@ impl<'a> Student<'a> {
             };
             let targets = |song| std::array::from_fn(|lane| target(song, first + lane).unwrap_or(f32::NAN));
             machine.train(&(0..task.songs()).map(targets).collect::<Vec<Lanes>>(), objective);
-            for song in (0..task.songs()).filter(|&song| task.labels(song, self.fold).is_empty()) {
+            for &song in &self.scored {
                 let parts = machine.scores(song).into_iter().zip(machine.own_part(song));
                 scores[song][first..]
                     .iter_mut()

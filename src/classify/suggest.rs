@@ -38,7 +38,7 @@ pub struct Suggestions {
 impl Classifier<'_> {
     /// Labels for each song that has evidence and no label in the scheme.
     pub fn suggest(&self, scheme: &Scheme) -> Result<Vec<Suggestions>, Error> {
-        self.suggest_except(scheme, |_, _| false)
+        self.suggest_except(scheme, &|_, _| false)
     }
 
     /// As [`suggest`](Self::suggest), but never offers a song a class for which `is_refused(song, class)`,
@@ -46,8 +46,11 @@ impl Classifier<'_> {
     pub fn suggest_except(
         &self,
         scheme: &Scheme,
-        is_refused: impl Fn(usize, usize) -> bool + Sync,
+        is_refused: &(dyn Fn(usize, usize) -> bool + Sync),
     ) -> Result<Vec<Suggestions>, Error> {
+        if self.is_large() {
+            return self.suggest_in_parts(scheme, is_refused);
+        }
         let outcomes = Outcomes::new(scheme, &self.usable)?;
         let open: Vec<_> = (0..self.songs.len())
             .filter(|&song| self.usable[song] && scheme.labels(song).is_empty())

@@ -106,7 +106,7 @@ fn an_unsure_leaf_is_followed_by_its_parent_and_a_refusal_by_the_next_best() {
         matches!(&suggested[2].labels[..], [Offer { class: LULLABY, reasons, .. }] if reasons.len() == 2)
     );
 
-    let without = classifier.suggest_except(&scheme, |_, class| class == 0).unwrap();
+    let without = classifier.suggest_except(&scheme, &|_, class| class == 0).unwrap();
     assert!(without.iter().flat_map(|song| &song.labels).all(|offer| offer.class == LULLABY));
 }
 
@@ -160,4 +160,29 @@ fn the_number_of_threads_changes_nothing_and_tiny_archives_are_unsure() {
     assert_eq!(run(1, 15), run(3, 15));
     assert!(run(1, 2).unwrap().iter().all(|song| (0.0..0.9).contains(&song.labels[0].probability)));
     assert_eq!(run(1, 1), Err(Error::TooFewLabels(1)));
+}
+
+#[test]
+fn a_large_archive_is_worked_through_in_parts() {
+    let sample = Sample::new(240);
+    let songs = sample.songs();
+    let mut classifier = classifier(&songs, Method::Combined, &Evidence::ALL);
+    classifier.most_songs = 90;
+
+    let half = sample.scheme(|song, class| if song % 2 == 0 { vec![class] } else { vec![] });
+    let found = classifier.suggest(&half).unwrap();
+    let first: Vec<_> = found.iter().map(|it| (it.song, it.labels[0].class)).collect();
+    assert_eq!(first, (1..240).step_by(2).map(|song| (song, sample.truth[song])).collect::<Vec<_>>());
+    for offer in found.iter().map(|it| &it.labels[0]) {
+        let is_astray =
+            |it: &Reason| matches!(it, Reason::Neighbour(song, _) if half.labels(*song) != [offer.class]);
+        assert!(!offer.reasons.iter().any(is_astray));
+    }
+
+    let tested = classifier.evaluate(&half, Protocol { folds: 3, groups: None }).unwrap().predictions;
+    assert!(tested.len() == 45 && tested.iter().all(|it| half.labels(it.song) == [it.class]));
+
+    let slipped = sample.scheme(|song, class| vec![if song == 201 { LULLABY } else { class }]);
+    let worst = &classifier.audit(&slipped).unwrap()[0];
+    assert_eq!((worst.song, worst.suggested), (201, JIG));
 }

@@ -22,6 +22,7 @@ mod pattern;
 mod pitch;
 mod time;
 mod viewpoint;
+pub(crate) mod words;
 
 pub use key::{Key, Mode};
 pub use matcher::{Matcher, Occurrence};

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Neighbour, neighbours};
-use crate::classify::words::of_title;
-use crate::music::Melody;
+use super::Neighbour;
+use super::graph::KEPT;
+use crate::music::words::of_title;
 
 /// The score from which two melodies are the same but for a note or two in twenty.
 pub const NEAR_DUPLICATE: f32 = 0.9;
@@ -14,6 +14,14 @@ const VARIANT: f32 = 0.5;
 
 /// The score from which a link counts towards a family. Chosen on thirteen Meertens families.
 const RELATED: f32 = 0.33;
+
+/// The more songs there are, the better the best of their chance likenesses. So a link must also score this much
+/// above the last neighbour of the usual song, though never more than a close variant does.
+const ABOVE_CHANCE: f32 = 0.28;
+const SURELY_RELATED: f32 = 0.65;
+
+/// How many of a song's neighbours it can be linked to.
+const LINKS: usize = 10;
 
 /// A title that more songs share, such as "Reel" or "Untitled", names no tune. Nor do looser links than
 /// duplication grow a group beyond this size, since a chain of them can run through a whole archive.
@@ -26,18 +34,19 @@ pub struct Family {
     pub members: Vec<Neighbour>,
 }
 
-/// The pairs of all but identical melodies among [`neighbours`], each once, closest first.
+/// The pairs of all but identical melodies among [`neighbours`](super::neighbours), each once, closest first.
 pub fn near_duplicates(neighbours: &[Vec<Neighbour>]) -> Vec<(usize, Neighbour)> {
     links(neighbours, NEAR_DUPLICATE)
 }
 
-/// The families of two songs or more among [`neighbours`], largest first.
+/// The families of two songs or more among [`neighbours`](super::neighbours), largest first.
 ///
 /// Each song joins the family to which its links weigh most, until none moves (Biemann's Chinese whispers,
 /// in a fixed order). Unlike connected components, one chance likeness does not join two families.
 pub fn families(neighbours: &[Vec<Neighbour>]) -> Vec<Family> {
     let mut linked = vec![Vec::new(); neighbours.len()];
-    for (song, other) in links(neighbours, RELATED) {
+    for (song, other) in links(neighbours, (chance(neighbours) + ABOVE_CHANCE).clamp(RELATED, SURELY_RELATED))
+    {
         linked[song].push(other);
         linked[other.song].push(Neighbour { song, ..other });
     }
@@ -71,20 +80,27 @@ pub fn families(neighbours: &[Vec<Neighbour>]) -> Vec<Family> {
     families
 }
 
-/// For each song, given as its melody and its title, a number that it shares with its variants: the songs
-/// of the same title, and those of a closely related melody. The numbers count up from zero.
-pub fn variant_groups(songs: &[(Option<&Melody>, &str)]) -> Vec<usize> {
-    let mut groups = Groups { parent: (0..songs.len()).collect(), size: vec![1; songs.len()] };
+/// The median score of the last neighbour.
+fn chance(neighbours: &[Vec<Neighbour>]) -> f32 {
+    let mut scores: Vec<_> =
+        neighbours.iter().filter_map(|others| Some(others.get(KEPT - 1)?.score)).collect();
+    scores.sort_unstable_by(f32::total_cmp);
+    scores.get(scores.len() / 2).copied().unwrap_or(0.0)
+}
+
+/// For each song, a number that it shares with its variants: the songs of the same title, if `titles` are given,
+/// and those of its [`neighbours`](super::neighbours) that are closely related. The numbers count up from zero.
+pub fn variant_groups(neighbours: &[Vec<Neighbour>], titles: &[&str]) -> Vec<usize> {
+    let mut groups = Groups { parent: (0..neighbours.len()).collect(), size: vec![1; neighbours.len()] };
     let mut titled = BTreeMap::<String, Vec<usize>>::new();
-    for (song, (_, title)) in songs.iter().enumerate() {
+    for (song, title) in titles.iter().enumerate() {
         titled.entry(of_title(title)).or_default().push(song);
     }
     for (_, same) in titled.iter().filter(|(title, same)| !title.is_empty() && same.len() <= LARGEST_GROUP) {
         same.iter().for_each(|&song| groups.join(same[0], song, usize::MAX));
     }
 
-    let melodies: Vec<_> = songs.iter().map(|(melody, _)| *melody).collect();
-    for (song, other) in links(&neighbours(&melodies, 10), VARIANT) {
+    for (song, other) in links(neighbours, VARIANT) {
         groups.join(song, other.song, if other.score >= NEAR_DUPLICATE { usize::MAX } else { LARGEST_GROUP });
     }
 
@@ -93,14 +109,14 @@ pub fn variant_groups(songs: &[(Option<&Melody>, &str)]) -> Vec<usize> {
         let next = numbers.len();
         *numbers.entry(groups.root(song)).or_insert(next)
     };
-    (0..songs.len()).map(number).collect()
+    (0..neighbours.len()).map(number).collect()
 }
 
 /// Each pair that scores at least `least`, once, closest first.
 fn links(neighbours: &[Vec<Neighbour>], least: f32) -> Vec<(usize, Neighbour)> {
     let mut pairs = BTreeMap::new();
     for (song, others) in neighbours.iter().enumerate() {
-        for other in others.iter().filter(|other| other.score >= least) {
+        for other in others.iter().take(LINKS).filter(|other| other.score >= least) {
             pairs.entry((song.min(other.song), song.max(other.song))).or_insert(other.score);
         }
     }
@@ -138,6 +154,8 @@ impl Groups {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::music::Melody;
+    use crate::similar::neighbours;
     use crate::similar::samples::{melody, variant, walk};
 
     /// Song `n` is a variant of tune `n % tunes`.
@@ -148,7 +166,7 @@ mod tests {
     }
 
     fn near(melodies: &[Melody]) -> Vec<Vec<Neighbour>> {
-        neighbours(&melodies.iter().map(Some).collect::<Vec<_>>(), 10)
+        neighbours(&melodies.iter().map(Some).collect::<Vec<_>>())
     }
 
     #[test]
@@ -170,14 +188,20 @@ mod tests {
     #[test]
     fn variants_share_a_title_or_a_tune() {
         let tunes = archive(3, 4, 16);
-        let songs = [
-            (Some(&tunes[0]), ""),
-            (Some(&tunes[1]), "Ой, у полі"),
-            (Some(&tunes[2]), ""),
-            (Some(&tunes[3]), "Another"),
-            (None, "ой у полі!"),
-        ];
-        assert_eq!(variant_groups(&songs), [0, 1, 2, 0, 1]);
-        assert_eq!(variant_groups(&[(None, "Reel"); 100]), (0..100).collect::<Vec<_>>());
+        let near = neighbours(&tunes.iter().map(Some).chain([None]).collect::<Vec<_>>());
+        assert_eq!(variant_groups(&near, &["", "Ой, у полі", "", "Another", "ой у полі!"]), [0, 1, 2, 0, 1]);
+        assert_eq!(variant_groups(&neighbours(&[None; 100]), &["Reel"; 100]), (0..100).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_link_must_stand_out_from_the_crowd() {
+        let archive = |crowd: f32| {
+            let other = |song: usize, rank: usize| Neighbour { song: (song + rank) % 100, score: crowd };
+            let mut near: Vec<Vec<_>> =
+                (0..100).map(|song| (1..=KEPT).map(|it| other(song, it)).collect()).collect();
+            near[0][0].score = 0.45;
+            families(&near).len()
+        };
+        assert_eq!([archive(0.05), archive(0.35)], [1, 0]);
     }
 }

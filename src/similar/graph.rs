@@ -16,11 +16,14 @@ const TREES: u64 = 4;
 /// How many of a song's most promising companions are aligned with it.
 const ALIGNED: usize = 128;
 
+/// How many neighbours are kept for each song: enough that some are labelled, and that the last is chance.
+pub(super) const KEPT: usize = 48;
+
 /// [`Index::neighbours`] for songs that are not indexed. One without a melody has no neighbours.
-pub fn neighbours(melodies: &[Option<&Melody>], top: usize) -> Vec<Vec<Neighbour>> {
+pub fn neighbours(melodies: &[Option<&Melody>]) -> Vec<Vec<Neighbour>> {
     let sketch = |(song, melody): (usize, &Option<&Melody>)| Some((song, Sketch::of((*melody)?)));
     let (owners, sketches): (Vec<_>, Vec<_>) = melodies.par_iter().enumerate().filter_map(sketch).unzip();
-    let found = Index::open(&Index::build(&sketches)).map(|index| index.neighbours(top));
+    let found = Index::open(&Index::build(&sketches)).map(|index| index.neighbours(KEPT));
     let mut neighbours = vec![Vec::new(); melodies.len()];
     for (&song, near) in owners.iter().zip(found.unwrap_or_default()) {
         neighbours[song] =

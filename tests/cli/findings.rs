@@ -173,3 +173,16 @@ fn the_demo_finds_what_was_planted_and_keeps_to_itself() {
         assert!(is_found, "{planted}");
     }
 }
+
+#[test]
+fn kept_groups_of_variants_follow_the_melodies() {
+    let scratch = mined();
+    let mine = |store| scratch.ok(&["--store", store, "mine", "patterns"]);
+    let (first, again) = (mine("folkgraph-store"), mine("folkgraph-store"));
+    assert_eq!(first, again);
+
+    scratch.ok(&["remove", "1", "2", "3"]);
+    scratch.ok(&["export", "rest.nq"]);
+    scratch.ok(&["--store", "fresh", "import", "rest.nq"]);
+    assert_eq!(mine("folkgraph-store"), mine("fresh"));
+}

@@ -3,11 +3,11 @@
 import subprocess
 
 import pytest
-import servers
+from measure import FOLKGRAPH
 
 
 def folkgraph(store, *arguments):
-    command = [servers.FOLKGRAPH, "--store", store, *arguments]
+    command = [FOLKGRAPH, "--store", store, *arguments]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 

@@ -3,12 +3,14 @@
 //! A [`Study`] takes plain values out of one state of the graph and answers [`Question`]s with
 //! [`Report`]s, while others go on writing. [`Edit::record`](super::Edit::record) then stores a report.
 
+mod cast;
 mod concept;
 mod question;
 mod record;
 mod report;
 mod stored;
 mod study;
+mod variants;
 
 pub use concept::Conjunct;
 pub use question::Question;

@@ -28,6 +28,8 @@ impl Edit<'_> {
             .replace_analysis(&question.name(), &question.title(), &parameters, report.input_version)
             .subject;
 
+        report.variants.iter().for_each(|variants| variants.store(self));
+
         let (graph, mut has_room) = (self.graph_before(), room_for(keep));
         let exists = |conjunct: &&Conjunct| match conjunct {
             Conjunct::Class { iri, .. } => graph.has(Pattern::ANY.subject(graph.id(iri))),

@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::cast::Cast;
+use super::variants::Variants;
 use super::{Conjunct, Question, Report, Statement};
 use crate::archive::form::Parts;
 use crate::archive::vocab::{dcterms, fg};
@@ -16,7 +18,7 @@ use crate::mine::{
 };
 use crate::music::chord::Progression;
 use crate::music::{Melody, Pattern, Sequence, Viewpoint};
-use crate::similar;
+use crate::similar::{self, Neighbour};
 use crate::stats::Fisher;
 
 /// The songs of an archive, ready to be mined.
@@ -29,21 +31,15 @@ pub struct Study {
     parts: Parts,
     labellings: Vec<Labelling>,
     collectors_and_sources: Vec<Grouping>,
-    variants: OnceLock<Option<Grouping>>,
+    neighbours: OnceLock<Vec<Vec<Neighbour>>>,
+    melody_digest: [u8; 16],
+    variants: OnceLock<Variants>,
     fisher: Fisher,
     input_version: u64,
 }
 
 /// The melody or the chords of each thing that is counted.
-type Sequences<'a> = Vec<Option<&'a dyn Sequence>>;
-
-/// Findings whose `class` and `with` are indices of conjuncts, each with its side and those broader than it.
-#[derive(Default)]
-struct Cast {
-    conjuncts: Vec<Conjunct>,
-    sides: Vec<Side>,
-    above: Vec<Vec<usize>>,
-}
+pub(super) type Sequences<'a> = Vec<Option<&'a dyn Sequence>>;
 
 impl Study {
     /// Takes what the miners need out of the graph.
@@ -54,6 +50,7 @@ impl Study {
                 |text: Option<&str>| text.filter(|text| text.chars().any(char::is_alphanumeric)).map(fold);
             Grouping::new(confounder, graph.column(&songs, property).into_iter().map(key))
         };
+        let melody_digest = Variants::digest(graph, &songs);
         let confounders = [(Confounder::Collector, fg::COLLECTOR), (Confounder::Source, dcterms::SOURCE)];
         Self {
             melodies: graph.melodies(&songs),
@@ -64,7 +61,9 @@ impl Study {
                 .map(|kind| graph.labelling(&songs, kind))
                 .collect(),
             collectors_and_sources: confounders.into_iter().filter_map(grouping).collect(),
-            variants: OnceLock::new(),
+            neighbours: OnceLock::new(),
+            variants: Variants::stored(graph, melody_digest).map_or_else(OnceLock::new, OnceLock::from),
+            melody_digest,
             fisher: Fisher::up_to(songs.ids().len().max(parts.progressions.len())),
             input_version: graph.input_version(),
             songs,
@@ -75,6 +74,13 @@ impl Study {
     /// The songs' labels in one scheme.
     pub fn labelling(&self, kind: Kind) -> &Labelling {
         if kind == Kind::Section { &self.parts.labelling } else { &self.labellings[kind as usize] }
+    }
+
+    /// The nearest melodies of each song.
+    pub fn neighbours(&self) -> &[Vec<Neighbour>] {
+        self.neighbours.get_or_init(|| {
+            similar::neighbours(&self.melodies.iter().map(Option::as_ref).collect::<Vec<_>>())
+        })
     }
 
     /// The questions that the data allows, for a first look at an archive.
@@ -162,6 +168,7 @@ impl Study {
             found,
             hypotheses: findings.hypotheses,
             input_version: self.input_version,
+            variants: self.variants.get().cloned(),
         })
     }
 
@@ -225,16 +232,12 @@ impl Study {
         let mut by_class = BTreeMap::<usize, Vec<usize>>::new();
         pairs.iter().enumerate().for_each(|(index, pair)| by_class.entry(pair.0).or_default().push(index));
         // The groupings are of songs, and a test by section counts parts.
-        let groupings: Vec<_> = match question {
-            Question::Patterns(Kind::Section, ..) => Vec::new(),
-            _ if !settings.checks => Vec::new(),
-            _ => findings
-                .first()
-                .and_then(|_| self.variants())
-                .into_iter()
-                .chain(&self.collectors_and_sources)
-                .collect(),
-        };
+        let is_checked = settings.checks
+            && !findings.is_empty()
+            && !matches!(question, Question::Patterns(Kind::Section, ..));
+        let variants = is_checked.then(|| self.variants()).flatten();
+        let groupings: Vec<_> =
+            variants.iter().chain(&self.collectors_and_sources).filter(|_| is_checked).collect();
         let check_class = |(class, indices): (usize, Vec<usize>)| {
             let checkers: Vec<_> =
                 groupings.iter().map(|grouping| grouping.checker(&cast.sides[class], &self.fisher)).collect();
@@ -253,54 +256,13 @@ impl Study {
         findings.into_iter().zip(folds).enumerate().map(statement).collect()
     }
 
-    fn variants(&self) -> Option<&Grouping> {
-        let group = || {
-            // Without titles: a hundred songs called "Dance" are not one tune.
-            let songs: Vec<_> = self.melodies.iter().map(|melody| (melody.as_ref(), "")).collect();
-            Grouping::new(Confounder::Variants, similar::variant_groups(&songs).into_iter().map(Some))
+    fn variants(&self) -> Option<Grouping> {
+        // Without titles: a hundred songs called "Dance" are not one tune.
+        let find = || Variants {
+            digest: self.melody_digest,
+            groups: similar::variant_groups(self.neighbours(), &[]),
         };
-        self.variants.get_or_init(group).as_ref()
-    }
-}
-
-impl Cast {
-    /// Adds the classes at some indices of a scheme, and changes each index to that of its conjunct.
-    fn add_classes<'i>(
-        &mut self,
-        labelling: &Labelling,
-        background: Background,
-        indices: impl Iterator<Item = &'i mut usize>,
-    ) {
-        let (start, mut used, mut number_of) = (self.conjuncts.len(), Vec::new(), FxHashMap::default());
-        for index in indices {
-            *index = *number_of.entry(*index).or_insert_with(|| {
-                used.push(*index);
-                start + used.len() - 1
-            });
-        }
-        let scheme = &labelling.scheme;
-        self.sides.par_extend(used.par_iter().map(|&class| Side::of_class(scheme, class, background)));
-        for class in used {
-            self.above.push(
-                scheme.ancestors(class)[1..]
-                    .iter()
-                    .filter_map(|above| number_of.get(above).copied())
-                    .collect(),
-            );
-            let path = scheme.classes()[class].path.clone();
-            self.conjuncts.push(Conjunct::Class {
-                kind: labelling.kind,
-                iri: labelling.iris[class].clone(),
-                path,
-            });
-        }
-    }
-
-    /// Adds patterns, which must come first so that they keep their indices.
-    fn add_patterns(&mut self, patterns: Vec<Pattern>, sequences: &Sequences<'_>, corpus: &Corpus) {
-        self.above = vec![Vec::new(); patterns.len()];
-        self.conjuncts = patterns.iter().cloned().map(Conjunct::Pattern).collect();
-        self.sides = Side::of_patterns(patterns, sequences, corpus.songs());
+        Grouping::new(Confounder::Variants, self.variants.get_or_init(find).groups.iter().map(Some))
     }
 }
 

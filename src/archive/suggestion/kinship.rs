@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use oxigraph::model::{Literal, Term};
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::{Material, Proposal, Proposals, Topic};
@@ -10,13 +11,10 @@ use crate::archive::Labelling;
 use crate::labels::Kind;
 use crate::similar::{self, Family, Neighbour};
 
-/// How many links each song has in the graph from which families and duplicates are read.
-const LINKS: usize = 10;
-
 impl Material<'_, '_> {
     /// The nearest melodies of every song, for [`families`](Self::families) and [`duplicates`](Self::duplicates).
     pub fn neighbours(&self) -> Vec<Vec<Neighbour>> {
-        similar::neighbours(&self.evidence.iter().map(|song| song.melody).collect::<Vec<_>>(), LINKS)
+        similar::neighbours(&self.evidence.iter().map(|song| song.melody).collect::<Vec<_>>())
     }
 
     /// A family for each song that has variants and no family: that of its variants, or else a new one.
@@ -24,6 +22,7 @@ impl Material<'_, '_> {
         let (labelling, rejected) = (self.labelling(Kind::Family), self.rejected(Topic::Family));
         let mut list = Vec::new();
         for family in similar::families(neighbours) {
+            let members: FxHashSet<_> = family.members.iter().map(|member| member.song).collect();
             let (name, label) = self.name_family(&family, &labelling);
             // A rejection under the family's first name holds when other members have made it a label.
             let names = [label.clone(), Literal::from(name.as_str()).into()];
@@ -33,9 +32,7 @@ impl Material<'_, '_> {
                 .iter()
                 .filter(|it| labelling.scheme.labels(it.song).is_empty() && !is_rejected(it.song))
             {
-                let kin = neighbours[member.song]
-                    .iter()
-                    .filter(|near| family.members.iter().any(|it| it.song == near.song));
+                let kin = neighbours[member.song].iter().filter(|near| members.contains(&near.song));
                 list.push(aligned(member.song, name.clone(), label.clone(), member.score, kin.take(3)));
             }
         }

@@ -64,7 +64,7 @@ impl<'a, 'g> Material<'a, 'g> {
         let is_refused = |song: usize, class: usize| rejected.contains(&(song, classes[class].clone()));
         let mut list = Vec::new();
         for of_song in
-            classifier.suggest_except(&labelling.scheme, is_refused).map_err(|error| refusal(kind, error))?
+            classifier.suggest_except(&labelling.scheme, &is_refused).map_err(|error| refusal(kind, error))?
         {
             let offers = of_song.labels.into_iter();
             list.extend(offers.map(|offer| {

@@ -10,7 +10,7 @@ use crate::cli::output::{Cell, Format, row};
 use crate::cli::{Context, Outcome};
 use crate::labels::{Kind, Scheme};
 use crate::recording::mode;
-use crate::similar::variant_groups;
+use crate::similar::{neighbours, variant_groups};
 
 /// A confusion matrix with more columns than this does not fit a terminal.
 const WIDEST_MATRIX: usize = 24;
@@ -54,9 +54,10 @@ impl Evaluate {
         with_material(context, Some(&self.learning), &[], |graph, material| {
             let (chosen, scheme) = self.choose(&material.labelling(self.scheme).scheme);
             let songs: Vec<_> = chosen.iter().map(|&song| material.evidence[song]).collect();
-            let classifier = Classifier::new(&songs, self.learning.settings())?;
+            let neighbours = neighbours(&songs.iter().map(|song| song.melody).collect::<Vec<_>>());
+            let classifier = Classifier::new(&songs, self.learning.settings())?.with_neighbours(&neighbours);
             let groups =
-                variant_groups(&songs.iter().map(|song| (song.melody, song.title)).collect::<Vec<_>>());
+                variant_groups(&neighbours, &songs.iter().map(|song| song.title).collect::<Vec<_>>());
             let evaluate =
                 |groups| classifier.evaluate(&scheme, Protocol { folds: self.folds.into(), groups });
             let results = [("stratified", evaluate(None)?), ("grouped", evaluate(Some(&groups))?)];

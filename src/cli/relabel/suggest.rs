@@ -13,8 +13,7 @@ use crate::cli::{Context, Outcome};
 use crate::intake;
 use crate::labels::Kind;
 
-/// `analyse` is meant to be quick, so beyond these sizes it leaves suggestions to their own commands.
-const ANALYSED_SONGS: usize = 20_000;
+/// `analyse` is meant to be quick, so it leaves a scheme of more classes to `suggest`.
 const ANALYSED_CLASSES: usize = 64;
 
 /// Suggest labels for the songs that have none, with probabilities and evidence
@@ -164,24 +163,16 @@ pub(in crate::cli) fn analyse(
     study: &Study,
 ) -> Outcome<impl FnOnce(&mut Edit<'_>) -> Outcome + use<>> {
     let mut all = Vec::new();
-    if study.melodies.len() > ANALYSED_SONGS {
-        context.note(
-            "In an archive this large, run `folkgraph suggest`, `families` and `duplicates` for suggestions.",
-        );
-    } else {
-        let kinds = worth_suggesting(context, study);
-        let points = if kinds.is_empty() { Vec::new() } else { graph.recording_features(&study.songs) };
-        let material = Material::new(graph, &study.songs, &study.melodies).with_recordings(&points);
-        // An archive with no evidence or too few labels has nothing to suggest, which is no fault here.
-        if !kinds.is_empty()
-            && let Ok(classifier) = Classifier::new(&material.evidence, Settings::default())
-        {
-            all.extend(kinds.into_iter().filter_map(|kind| material.suggest(&classifier, kind).ok()));
-        }
-        if study.melodies.iter().any(Option::is_some) {
-            let neighbours = material.neighbours();
-            all.extend([material.families(&neighbours), material.duplicates(&neighbours)]);
-        }
+    let kinds = worth_suggesting(context, study);
+    let points = if kinds.is_empty() { Vec::new() } else { graph.recording_features(&study.songs) };
+    let material = Material::new(graph, &study.songs, &study.melodies).with_recordings(&points);
+    // An archive with no evidence or too few labels has nothing to suggest, which is no fault here.
+    if let Ok(classifier) = Classifier::new(&material.evidence, Settings::default()) {
+        let classifier = classifier.with_neighbours(study.neighbours());
+        all.extend(kinds.into_iter().filter_map(|kind| material.suggest(&classifier, kind).ok()));
+    }
+    if study.melodies.iter().any(Option::is_some) {
+        all.extend([material.families(study.neighbours()), material.duplicates(study.neighbours())]);
     }
     match all.iter().map(|proposals| proposals.list.len()).sum() {
         0 => {}

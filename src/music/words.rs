@@ -1,0 +1,44 @@
+//! Titles and lyrics reduced to plain words, in any script.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+const LETTERS_READ: usize = 4000;
+
+/// The words of a text in lower case, one space apart. Whatever holds a digit is left out: verse numbers say
+/// nothing, and a catalogue code is an id.
+pub fn plain(text: &str) -> String {
+    let mut plain = String::new();
+    let words =
+        text.split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.contains(char::is_numeric));
+    for letter in
+        words.flat_map(|word| word.nfkc().flat_map(char::to_lowercase).chain([' '])).take(LETTERS_READ)
+    {
+        if letter.is_alphabetic() || is_combining_mark(letter) {
+            plain.push(letter);
+        } else if !plain.is_empty() && !plain.ends_with(' ') {
+            plain.push(' ');
+        }
+    }
+    plain.truncate(plain.trim_end().len());
+    plain
+}
+
+/// The plain words of a title, without a closing remark in brackets. That is where cataloguers put their
+/// codes, and often the genre itself.
+pub fn of_title(title: &str) -> String {
+    let remark = title.rfind(['(', '[']).filter(|&at| at > 0 && title.trim_end().ends_with([')', ']']));
+    plain(&title[..remark.unwrap_or(title.len())])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn codes_case_and_punctuation_are_not_words() {
+        assert_eq!(of_title("429. Грайте,  МУЗИКИ (ОР-В7-віват)"), "грайте музики");
+        assert_eq!(of_title("Під небом (Романс) "), "під небом");
+        assert_eq!(of_title("Cafe\u{301} P0123"), of_title("CAFÉ"));
+    }
+}
