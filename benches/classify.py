@@ -1,18 +1,14 @@
 """Measures relabelling on real collections, and times its evaluation beside scikit-learn.
 
-    cargo build --release
-    pip install music21 scikit-learn
     FOLKGRAPH_DATA=DIR python benches/classify.py [podillia] [methods] [few] [audit] [others] [speed]
 
 Accuracies are five-fold, and given as "stratified / variants kept together".
 """
 
-import argparse
 import csv
 import random
 import re
 import statistics
-import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
@@ -20,7 +16,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from similar import DATA, Row, music21_corpus, run
+from measure import DATA, Row, main, music21_corpus, run
 
 THREE, TEN = ("--largest", "3"), ("--min-songs", "30")
 MELODY = ("--evidence", "melody")
@@ -206,14 +202,5 @@ def speed(scratch: Path) -> None:
     print(f"  {seconds / ours:.1f} times as long for that part of the work")
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in [podillia, methods, others, few, audit, speed]}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in parser.parse_args().parts:
-            parts[name](Path(scratch))
-
-
 if __name__ == "__main__":
-    main()
+    main(podillia, methods, others, few, audit, speed)

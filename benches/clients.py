@@ -1,78 +1,25 @@
-"""Times the commands and pages on synthetic archives of two sizes, and the server under load.
+"""Many clients of one server, while another process imports.
 
-python benches/scale.py [sizes] [load]
+python benches/clients.py
 """
 
 import json
-import re
 import statistics
-import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import servers
-from measure import timed
+from measure import main, run, seconds
 
-from similar import run
-
-SIZES = (20_000, 200_000)
 CLIENTS, SECONDS, BATCH = 64, 60, 500
-SONG = "synthetic-1234"
 
 
 def catalogue(scratch: Path, songs: int) -> Path:
     folder = scratch / f"songs-{songs}"
-    timed(scratch / "unused", "demo", folder, "--songs", str(songs), "--seed", str(songs), "--files-only")
+    run(None, "demo", folder, "--songs", songs, "--seed", songs, "--files-only")
     return folder / "catalogue.csv"
-
-
-def page_milliseconds(client: servers.Client, path: str) -> float:
-    start = time.perf_counter()
-    client.fetch(path, "text/html")
-    return 1000 * (time.perf_counter() - start)
-
-
-def sizes(scratch: Path) -> None:
-    for songs in SIZES:
-        store = scratch / f"store-{songs}"
-        print(f"{songs} synthetic songs")
-        for command in (
-            ["import", str(catalogue(scratch, songs)), "--collection", "c"],
-            ["analyse"],
-            ["suggest", "genre"],
-        ):
-            seconds, peak = timed(store, *command)
-            print(f"  {command[0]}: {seconds:.1f} s, {peak:.0f} MB", flush=True)
-        unlabelled = [row["id"] for row in run(store, "query", "songs-without-genre")[0][:7]]
-        small = {
-            "accept one suggestion": [["review", "accept", "genre", song] for song in unlabelled],
-            "query one song": [["query", "song", SONG]] * 7,
-            "search": [["search", "-3 +1 -3 +2 +2 +5"]] * 7,
-            "similar": [["similar", SONG]] * 7,
-        }
-        for name, commands in small.items():
-            print(
-                f"  {name}: {1000 * statistics.median(timed(store, *command)[0] for command in commands):.0f} ms"
-            )
-        with servers.folkgraph(store) as url:
-            client = servers.Client(url)
-            rule = re.findall(r'href="\.(/rule/\w+)', client.fetch("/", "text/html").decode())[0]
-            pages = [
-                "/",
-                "/genres",
-                "/places",
-                "/heatmap",
-                "/genre/dance",
-                rule,
-                "/search?words=izarra",
-                f"/song/c/{SONG}",
-            ]
-            for path in pages:
-                print(
-                    f"  page {path}: {statistics.median(page_milliseconds(client, path) for _ in range(5)):.0f} ms"
-                )
 
 
 def load(scratch: Path) -> None:
@@ -89,9 +36,8 @@ def load(scratch: Path) -> None:
             times: list[float] = []
             while time.monotonic() < end:
                 assert int(json.loads(client.ask(query))["results"]["bindings"][0]["n"]["value"]) % BATCH == 0
-                times.append(
-                    page_milliseconds(client, f"/song/c/synthetic-{(number * 31 + len(times)) % 2000 + 1:04}")
-                )
+                path = f"/song/c/synthetic-{(number * 31 + len(times)) % 2000 + 1:04}"
+                times.append(1000 * seconds(partial(client.fetch, path, "text/html")))
                 time.sleep(0.25)
             return times
 
@@ -110,7 +56,4 @@ def load(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        for part in (sizes, load):
-            if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
-                part(Path(temporary))
+    main(load)

@@ -1,53 +1,36 @@
 """Measures form tagging on the Billboard charts, and lettered form on the Nottingham tunes.
 
-    cargo build --release
     FOLKGRAPH_DATA=DIR python benches/form.py [accuracy] [speed] [letters]
 
 Times are of whole commands, so they include starting the program and reading the files.
 """
 
-import csv
 import re
-import subprocess
-import sys
-import tempfile
-import time
 from collections.abc import Iterator
 from fractions import Fraction
-from io import StringIO
 from itertools import pairwise
-from os import environ
 from pathlib import Path
 
-FOLKGRAPH = environ.get("FOLKGRAPH", str(Path(__file__).parents[1] / "target/release/folkgraph"))
-DATA = Path(environ["FOLKGRAPH_DATA"])
+from measure import DATA, main, run
+
 CHARTS = sorted(DATA.glob("billboard/*/salami_chords.txt"))
 
 # The bars before a repeated strain, as played, and the bars in it.
 Repeat = tuple[float, float]
 
 
-def run(*arguments: str | Path) -> list[dict[str, str]]:
-    output = subprocess.check_output([FOLKGRAPH, "--format", "csv", *arguments], text=True)
-    return list(csv.DictReader(StringIO(output)))
-
-
-def accuracy() -> None:
-    for row in run("form", "evaluate", *CHARTS):
+def accuracy(_: Path) -> None:
+    for row in run(None, "form", "evaluate", *CHARTS)[0]:
         print(
             f"{row['method']:12} accuracy {float(row['accuracy']):.3f}, macro F1 {float(row['macro_f1']):.3f}"
         )
 
 
-def speed() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        store = Path(scratch, "store")
-        start = time.perf_counter()
-        run("--store", store, "form", "train", *CHARTS)
-        trained = time.perf_counter()
-        run("--store", store, "form", "tag", *CHARTS)
-        each = (time.perf_counter() - trained) / len(CHARTS)
-    print(f"training on {len(CHARTS)} charts {trained - start:.1f} s; tagging {1000 * each:.2f} ms a song")
+def speed(scratch: Path) -> None:
+    training, tagging = (run(scratch / "store", "form", verb, *CHARTS)[1] for verb in ("train", "tag"))
+    print(
+        f"training on {len(CHARTS)} charts {training:.1f} s; tagging {1000 * tagging / len(CHARTS):.2f} ms a song"
+    )
 
 
 def note_time(music: str, unit: Fraction) -> Fraction:
@@ -127,9 +110,9 @@ def recovers(strains: list[dict[str, str]], written: list[Repeat], is_as_written
     )
 
 
-def letters() -> None:
+def letters(scratch: Path) -> None:
     strains: dict[str, list[dict[str, str]]] = {}
-    for row in run("form", "letters", "--strains", DATA / "nottingham/melody"):
+    for row in run(scratch / "store", "form", "letters", "--strains", DATA / "nottingham/melody")[0]:
         strains.setdefault(row["song"], []).append(row)
     outcomes = []
     for name, number, tune in tunes():
@@ -153,6 +136,4 @@ def letters() -> None:
 
 
 if __name__ == "__main__":
-    for part in (accuracy, speed, letters):
-        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            part()
+    main(accuracy, speed, letters)

@@ -9,36 +9,26 @@ import csv
 import math
 import random
 import re
-import sys
-import tempfile
 import time
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 import plain
-from measure import timed
-
-from similar import DATA, music21_corpus, run
+from measure import DATA, main, music21_corpus, run, seconds, timed
 
 PODILLIA = DATA / "podillia/catalogue.csv"
 NUMBERS = count()
 Commands = Sequence[Sequence[str | Path]]
 
 
-def processor_seconds(job: Callable[[], object]) -> float:
-    start = time.process_time()
-    job()
-    return time.process_time() - start
-
-
 def best(scratch: Path, commands: Commands, store: Path | None = None) -> tuple[float, float]:
     """The seconds and the peak megabytes of some commands, on a new store unless one is given."""
     stores = [store or scratch / f"store-{next(NUMBERS)}" for _ in range(3)]
     runs = [[timed(store, *command) for command in commands] for store in stores]
-    return min(sum(seconds for seconds, _ in one) for one in runs), max(peak for _, peak in runs[0])
+    return min(sum(taken for taken, _ in one) for one in runs), max(peak for _, peak in runs[0])
 
 
 def songs_of(store: Path, path: Path, scheme: str) -> tuple[list[list[int]], list[set[plain.Label]]]:
@@ -62,16 +52,17 @@ def podillia(scratch: Path) -> None:
         for scheme in ("genre", "place")
     ]
     files = sorted((DATA / "podillia/scores").glob("*.xml"))
-    peer = processor_seconds(
-        lambda: [music21.converter.parse(file, forceSource=True, storePickle=False) for file in files]
+    peer = seconds(
+        lambda: [music21.converter.parse(file, forceSource=True, storePickle=False) for file in files],
+        time.process_time,
     )
     print(f"Podillia: music21 parses it in {peer:.1f} s")
     for name, commands in (
         ("import and mine", [["mine", "associations"], *mine]),
         ("import and analyse", [["analyse"]]),
     ):
-        seconds, peak = best(scratch, [["import", PODILLIA], *commands])
-        print(f"  {name}: {seconds:.2f} s, {peak:.0f} MB; {peer / seconds:.0f} times faster")
+        ours, peak = best(scratch, [["import", PODILLIA], *commands])
+        print(f"  {name}: {ours:.2f} s, {peak:.0f} MB; {peer / ours:.0f} times faster")
 
 
 def oracle(scratch: Path) -> None:
@@ -128,10 +119,11 @@ def essen(scratch: Path) -> None:
         plain.distinctive(plain.frequent(melodies), labels)
         peer += time.process_time() - start
     print(f"Essen, patterns of all genres and places: Python {peer:.0f} s")
-    for option in ("--no-checks", "--dry-run"):
+    # A run that writes keeps the groups of variants, so the last also shows what later runs take.
+    for option in ("--no-checks", "--dry-run", "--keep=20"):
         commands = [["mine", "patterns", "--scheme", scheme, option] for scheme in ("genre", "place")]
-        seconds, _ = best(scratch, commands, store)
-        print(f"  {option}: {seconds:.2f} s; {peer / seconds:.0f} times faster")
+        ours, _ = best(scratch, commands, store)
+        print(f"  {option}: {ours:.2f} s; {peer / ours:.0f} times faster")
 
 
 def essen_in_python(folder: Path) -> None:
@@ -183,19 +175,16 @@ def essen_in_python(folder: Path) -> None:
 
 def essen_whole(scratch: Path) -> None:
     folder = music21_corpus("essenFolksong")
-    peer = processor_seconds(lambda: essen_in_python(folder))
-    seconds, peak = best(
+    peer = seconds(lambda: essen_in_python(folder), time.process_time)
+    ours, peak = best(
         scratch,
         [["import", folder], *(["mine", "patterns", "--scheme", scheme] for scheme in ("genre", "place"))],
     )
     print(
-        f"Essen, files to mined graph: {seconds:.2f} s, {peak:.0f} MB; Python {peer:.0f} s; {peer / seconds:.0f} times faster"
+        f"Essen, files to mined graph: {ours:.2f} s, {peak:.0f} MB; Python {peer:.0f} s; {peer / ours:.0f} times faster"
     )
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    with tempfile.TemporaryDirectory() as temporary:
-        for part in (podillia, oracle, shuffled, essen, essen_whole):
-            if part.__name__.replace("_", "-") in sys.argv[1:] or not sys.argv[1:]:
-                part(Path(temporary))
+    main(podillia, oracle, shuffled, essen, essen_whole)

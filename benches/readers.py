@@ -14,21 +14,18 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import count
 from multiprocessing import get_context
-from os import environ
 from pathlib import Path
 
 import music21
 import symusic
 import verovio
+from measure import DATA, FOLKGRAPH, seconds
 
 RELEASE = Path(__file__).parents[1] / "target/release"
-FOLKGRAPH = environ.get("FOLKGRAPH", str(RELEASE / "folkgraph"))
-DATA = Path(environ["FOLKGRAPH_DATA"])
 SAMPLE = 60
 COLLECTIONS = [
     ("MusicXML", DATA / "podillia/scores", "*.xml"),
@@ -40,12 +37,6 @@ COLLECTIONS = [
 
 warnings.simplefilter("ignore")
 verovio.enableLog(verovio.LOG_OFF)
-
-
-def seconds(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
 
 
 def reading(files: list[Path]) -> tuple[int, float]:

@@ -1,21 +1,16 @@
 """Measures folkgraph on recordings, beside Praat, SwiftF0 and kernel change points.
 
-    cargo build --release
     FOLKGRAPH_DATA=DIR python benches/recording.py [pitch notes segment modes encoder ornaments memory]
 
-It needs ffmpeg, and numpy, scipy, soundfile, mir_eval, praat-parselmouth, swift-f0 and ruptures. `segment`
-also needs Debian's wesnoth-1.16-music, singularity-music and drascula-music unpacked below DIR/music, or
+`segment` needs Debian's wesnoth-1.16-music, singularity-music and drascula-music unpacked below DIR/music, or
 below $FOLKGRAPH_MUSIC. Times are CPU times; folkgraph's include starting, decoding and writing.
 """
 
 import csv
-import io
 import resource
 import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from os import environ, wait4
 from pathlib import Path
@@ -26,13 +21,12 @@ import numpy as np
 import parselmouth
 import ruptures
 import soundfile
+from measure import DATA, FOLKGRAPH, Row, main, run
 from numpy.typing import NDArray
 from scipy import fft, ndimage, signal
 from swift_f0 import SwiftF0
 
 Array = NDArray[Any]
-FOLKGRAPH = environ.get("FOLKGRAPH", str(Path(__file__).parents[1] / "target/release/folkgraph"))
-DATA = Path(environ["FOLKGRAPH_DATA"])
 MUSIC = Path(environ.get("FOLKGRAPH_MUSIC", DATA / "music"))
 RATE = 22050
 STREAMS = 20
@@ -41,11 +35,8 @@ STREAMS = 20
 DEVELOPMENT_SINGERS = {"amy", "ariel", "davidson", "geniusturtle", "Kenshin", "tammy"}
 
 
-def run(*arguments: object) -> list[dict[str, str]]:
-    done = subprocess.run([FOLKGRAPH, *map(str, arguments)], capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return list(csv.DictReader(io.StringIO(done.stdout)))
+def rows_of(*arguments: object) -> list[Row]:
+    return run(None, *arguments)[0]
 
 
 def columns(rows: list[dict[str, str]], *names: str) -> Array:
@@ -61,7 +52,7 @@ def pitch(scratch: Path) -> None:
     swift = SwiftF0(threads=1, spin=False)
 
     def by_folkgraph(path: Path) -> Array:
-        return columns(run("pitch", path), "time", "frequency")
+        return columns(rows_of("pitch", path), "time", "frequency")
 
     def by_praat(path: Path) -> Array:
         found = parselmouth.Sound(str(path)).to_pitch(0.01, 65, 1000)
@@ -102,7 +93,7 @@ def notes(_: Path) -> None:
         onset, hertz, length = np.loadtxt(DATA / f"vocadito/vocadito_1_notes{name}.csv", delimiter=",").T
         return np.column_stack([onset, onset + length]), hertz
 
-    found = columns(run("transcribe", DATA / "vocadito/vocadito_1.flac"), "start", "end", "pitch")
+    found = columns(rows_of("transcribe", DATA / "vocadito/vocadito_1.flac"), "start", "end", "pitch")
     sets = {"A1": annotated("A1"), "A2": annotated("A2")}
     sets["folkgraph"] = found[:, :2], mir_eval.util.midi_to_hz(found[:, 2])
     for one, other in ("A1", "A2"), ("A1", "folkgraph"), ("A2", "folkgraph"):
@@ -183,9 +174,11 @@ def segment(scratch: Path) -> None:
             soundfile.write(tape, sound, RATE)
             truths.append(boundaries(spans))
             start = children_time()
-            ours.append(boundaries(columns(run("segment", tape), "start", "end")))
+            ours.append(boundaries(columns(rows_of("segment", tape), "start", "end")))
             seconds, cost = seconds + spans[-1, 1], cost + children_time() - start
-            hmm.append(boundaries(columns(run("segment", tape, "--train", example, table), "start", "end")))
+            hmm.append(
+                boundaries(columns(rows_of("segment", tape, "--train", example, table), "start", "end"))
+            )
             kernel.append(list(change_points(sound, [2, 3, 4, 5, 6, 8])))
         best = max(f_measure(truths, list(found)) for found in zip(*kernel))
         scores = (f"{score:.3f}" for score in (f_measure(truths, ours), f_measure(truths, hmm), best))
@@ -198,7 +191,7 @@ def imported(scratch: Path, name: str, rows: list[dict[str, str]]) -> Path:
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()
         writer.writerows(rows)
-    run("--store", scratch / name, "import", scratch / f"{name}.csv")
+    rows_of("--store", scratch / name, "import", scratch / f"{name}.csv")
     return scratch / name
 
 
@@ -208,7 +201,7 @@ def makam() -> list[dict[str, str]]:
 
 
 def show_table(title: str, store: Path) -> None:
-    rows = run("--store", store, "encoder", "evaluate")
+    rows = rows_of("--store", store, "encoder", "evaluate")
     print(f"{title:22}", *list(rows[0])[1:])
     for name, *figures in (row.values() for row in rows):
         print(f"  {name:22}", *(f"{float(figure):.3f}" for figure in figures))
@@ -216,7 +209,7 @@ def show_table(title: str, store: Path) -> None:
 
 def train(store: Path, *options: object) -> None:
     start = children_time()
-    run("--store", store, "encoder", "train", *options)
+    rows_of("--store", store, "encoder", "train", *options)
     print("trained", *options, f"in {children_time() - start:.0f} CPU s")
 
 
@@ -226,7 +219,7 @@ def modes(scratch: Path) -> None:
         store = imported(scratch, f"{share} found", [row | {"tonic": ""} for row in rows])
         show_table(f"{share}, tonic found", store)
         query = "SELECT ?id ?tonic { [] dcterms:identifier ?id; fg:segment/fg:estimatedTonic ?tonic }"
-        found = {row["id"]: float(row["tonic"]) for row in run("--store", store, "query", "-e", query)}
+        found = {row["id"]: float(row["tonic"]) for row in rows_of("--store", store, "query", "-e", query)}
         octaves = np.log2([found[row["id"]] / float(row["tonic"]) for row in rows])
         print(
             f"  tonics within 25 cents, in any octave: {np.mean(abs(octaves - octaves.round()) <= 1 / 48):.3f}"
@@ -278,8 +271,4 @@ def memory(scratch: Path) -> None:
 
 if __name__ == "__main__":
     # Memory goes first, since a child's peak counts that of this process when it forks.
-    benchmarks: list[Callable[[Path], None]] = [memory, pitch, notes, segment, modes, encoder, ornaments]
-    for benchmark in benchmarks:
-        if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            with tempfile.TemporaryDirectory() as folder:
-                benchmark(Path(folder))
+    main(memory, pitch, notes, segment, modes, encoder, ornaments)

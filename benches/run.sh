@@ -1,11 +1,19 @@
 #!/usr/bin/env bash
-# Every benchmark, each with its peers in the same run. docs/benchmarks.md says what they need.
+# Every benchmark, each with its peers in the same run; or those that are named.
+#
+#     FOLKGRAPH_DATA=DIR benches/run.sh [sparql commands clients mining readers classify similar form recording]
+#
+# docs/benchmarks.md says what they need.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 : "${FOLKGRAPH_DATA:?set it to the folder of the unpacked collections}"
-cargo build --release --bins --example read_speed
-for benchmark in readers mining classify similar recording form scale; do
+[ $# -gt 0 ] || set -- sparql commands clients mining readers classify similar form recording
+
+[ -d target/bench-python ] || python3 -m venv target/bench-python
+target/bench-python/bin/pip install --quiet -r benches/requirements.txt
+cargo build --release --locked --bins --example read_speed
+export PATH="$PWD/target/bench-python/bin:$PATH"
+for benchmark in "$@"; do
+    echo "## $benchmark"
     python "benches/$benchmark.py"
 done
-python benches/sparql.py essen
-if [ -n "${FOLKGRAPH_GRAPH:-}" ]; then python benches/sparql.py "$FOLKGRAPH_GRAPH" "$FOLKGRAPH_QUERIES"; fi

@@ -7,11 +7,11 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from os import environ
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-FOLKGRAPH = environ.get("FOLKGRAPH", str(Path(__file__).parents[1] / "target/release/folkgraph"))
+from measure import FOLKGRAPH
+
 JSON = "application/sparql-results+json"
 
 VIRTUOSO_INI = """
@@ -104,12 +104,13 @@ def isql(port: int, statements: str) -> None:
 class Client:
     """A connection to an endpoint, which stays open between queries."""
 
-    def __init__(self, endpoint: str) -> None:
+    def __init__(self, endpoint: str, token: str | None = None) -> None:
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         self.url = urlsplit(endpoint)
         self.connection = HTTPConnection(self.url.netloc, timeout=300)
 
     def fetch(self, path: str, accept: str) -> bytes:
-        self.connection.request("GET", path, headers={"Accept": accept})
+        self.connection.request("GET", path, headers={"Accept": accept} | self.headers)
         response = self.connection.getresponse()
         body = response.read()
         if response.status != 200:

@@ -1,51 +1,24 @@
 """Measures melody search and similarity: accuracy on Meertens, and speed on 100,000 synthetic songs.
 
-    cargo build --release
-    pip install music21 parasail
-    FOLKGRAPH_DATA=DIR python benches/similar.py [accuracy] [speed] [--songs N]
+    FOLKGRAPH_DATA=DIR python benches/similar.py [accuracy] [speed]
 
 Times are those of whole commands, from the start of the process to its end.
 """
 
-import argparse
 import csv
-import io
 import random
 import statistics
-import subprocess
-import tempfile
 import time
 from collections import defaultdict
 from fractions import Fraction
-from importlib.util import find_spec
-from itertools import combinations, pairwise
-from os import environ
+from itertools import pairwise
 from pathlib import Path
 
-FOLKGRAPH = environ.get("FOLKGRAPH", str(Path(__file__).parents[1] / "target/release/folkgraph"))
-DATA = Path(environ["FOLKGRAPH_DATA"])
-QUERIES = 40
+from measure import DATA, main, music21_corpus, run
 
-Row = dict[str, str]
+QUERIES, SONGS = 40, 100_000
+
 Tune = list[tuple[int, Fraction]]
-
-
-def run(store: Path, *arguments: str | Path, check: bool = True) -> tuple[list[Row], float]:
-    """The rows that a command prints, and the seconds that it takes."""
-    start = time.perf_counter()
-    done = subprocess.run(
-        [FOLKGRAPH, "--store", store, *arguments], capture_output=True, text=True, check=False
-    )
-    seconds = time.perf_counter() - start
-    if check and done.returncode:
-        raise RuntimeError(done.stderr)
-    return list(csv.DictReader(io.StringIO(done.stdout))), seconds
-
-
-def music21_corpus(name: str) -> Path:
-    spec = find_spec("music21")
-    assert spec and spec.origin, "this needs the music21 package"
-    return Path(spec.origin).parent / "corpus" / name
 
 
 def accuracy(scratch: Path) -> None:
@@ -56,22 +29,30 @@ def accuracy(scratch: Path) -> None:
     right: dict[str, list[bool]] = defaultdict(list)
     for row in run(store, "similar", "--top", str(len(family)))[0]:
         right[row["song"]].append(family[row["other"]] == family[row["song"]])
-    proposed = {row["song"]: row["family"] for row in run(store, "families")[0]}
+    proposals = [{row["song"]: row["family"] for row in run(store, "families")[0]}]
+    run(store, "import", music21_corpus("essenFolksong"))
+    proposals.append({row["song"]: row["family"] for row in run(store, "families")[0]})
 
     names = sorted(set(family.values()))
     print(
-        "| Families | Songs | Mean average precision | Nearest is right | Proposed pairs right | Pairs found |"
+        "| Families | Songs | Mean average precision | Nearest is right | Pairs right, found | The same among Essen |"
     )
     for title, chosen in [("Held apart", names[1::2]), ("Used for the weights", names[::2]), ("All", names)]:
         songs = {song for song in family if family[song] in chosen}
         ranks = [[rank for rank, hit in enumerate(right[song], 1) if hit] for song in songs]
         precision = statistics.mean(statistics.mean(n / rank for n, rank in enumerate(r, 1)) for r in ranks)
         nearest = statistics.mean(right[song][0] for song in songs)
-        pairs = [(a, b) for a, b in combinations(family, 2) if a in songs or b in songs]
-        true = {(a, b) for a, b in pairs if family[a] == family[b]}
-        found = {(a, b) for a, b in pairs if proposed.get(a, a) == proposed.get(b, b)}
-        shares = f"{len(true & found) / len(found):.3f} | {len(true & found) / len(true):.3f}"
+        shares = " | ".join(pair_shares(family, proposed, songs) for proposed in proposals)
         print(f"| {title} | {len(songs)} | {precision:.3f} | {nearest:.3f} | {shares} |")
+
+
+def pair_shares(family: dict[str, str], proposed: dict[str, str], songs: set[str]) -> str:
+    """Of the pairs with one of `songs`: how many of those proposed are true, and how many of the true are proposed."""
+    true, found = (
+        {frozenset((a, b)) for a in songs & set(of) for b in of if a != b and of[a] == of[b]}
+        for of in (family, proposed)
+    )
+    return f"{len(true & found) / len(found):.3f}, {len(true & found) / len(true):.3f}"
 
 
 def synthetic(scratch: Path, songs: int) -> list[Tune]:
@@ -152,31 +133,19 @@ def similar_speed(store: Path, tunes: list[Tune]) -> None:
     print(f"  {report('parasail, intervals alone, one thread', peer) / median:.1f} times as long")
 
 
-def speed(scratch: Path, songs: int) -> None:
-    tunes, store, books = synthetic(scratch, songs), scratch / "large", scratch / "books"
+def speed(scratch: Path) -> None:
+    tunes, store, books = synthetic(scratch, SONGS), scratch / "large", scratch / "books"
     books.mkdir()
-    for first in range(0, songs, 10_000):
+    for first in range(0, SONGS, 10_000):
         text = "".join(abc(number, tune) for number, tune in enumerate(tunes[first : first + 10_000], 1))
         (books / f"book{first}.abc").write_text(text)
     notes = statistics.mean(map(len, tunes))
     print(
-        f"{songs} songs of {notes:.0f} notes imported and indexed in {run(store, 'import', books)[1]:.1f} s"
+        f"{SONGS} songs of {notes:.0f} notes imported and indexed in {run(store, 'import', books)[1]:.1f} s"
     )
     search_speed(store, tunes)
     similar_speed(store, tunes)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["accuracy", "speed"])
-    parser.add_argument("--songs", type=int, default=100_000)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        if "accuracy" in options.parts:
-            accuracy(Path(scratch))
-        if "speed" in options.parts:
-            speed(Path(scratch), options.songs)
-
-
 if __name__ == "__main__":
-    main()
+    main(accuracy, speed)

@@ -1,21 +1,19 @@
 """Times loading and querying over HTTP, beside Oxigraph's server and Virtuoso 7.
 
-    python benches/sparql.py GRAPH.nt QUERIES [QUERIES...]    any graph, with folders of .rq files
-    python benches/sparql.py essen                            the built-in queries, over Essen analysed
+    [FOLKGRAPH_GRAPH=FILE.nt FOLKGRAPH_QUERIES=DIR] python benches/sparql.py [essen] [workload]
 
-No server keeps a cache of results. Each time is the median of up to seven runs after one that warms up.
+`essen` runs the built-in queries and some of other kinds over Essen, analysed. `workload` runs a folder of .rq
+files over any graph. No server keeps a cache of results. Each time is the median of up to seven runs after one that warms up.
 """
 
 import statistics
 import subprocess
-import sys
-import tempfile
-import time
-from collections.abc import Callable
+from os import environ
 from pathlib import Path
 
 import servers
-from measure import timed
+from measure import main, music21_corpus, run, seconds, timed
+from questions import PREFIXES, QUESTIONS
 
 # Unbound, these list every song for every class or rule, which is no question that anyone asks.
 PARAMETERS = {
@@ -25,14 +23,8 @@ PARAMETERS = {
     "song": ("song", '?song dcterms:identifier "erk10#1"'),
     "songs-of-genre": ("genre", '?genre fg:path "Ballade"'),
     "songs-of-region": ("place", '?place fg:path "China"'),
-    "songs-with-pattern": ("pattern", "?pattern ^fg:antecedent/fg:support 30"),
+    "songs-with-pattern": ("pattern", "?pattern a fg:Pattern ; ^fg:antecedent/fg:support 30"),
 }
-
-
-def seconds(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
 
 
 def milliseconds(client: servers.Client, query: str) -> float:
@@ -46,9 +38,7 @@ def megabytes(folder: Path) -> float:
     return sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
 
 
-def essen(scratch: Path) -> tuple[Path, dict[str, str]]:
-    from similar import music21_corpus, run
-
+def essen(scratch: Path) -> None:
     store, queries = scratch / "essen", {}
     for command in (
         ["import", str(music21_corpus("essenFolksong"))],
@@ -65,10 +55,21 @@ def essen(scratch: Path) -> tuple[Path, dict[str, str]]:
             ]
             head, body = queries[file.stem].split("WHERE {", 1)
             queries[file.stem] = f"{head}WHERE {{{body.replace(f'?{name} ', f'<{iri}> ')}"
-    return scratch / "essen.nt", queries
+    others = {name: PREFIXES + query for name, query in QUESTIONS.items()}
+    compare(scratch, scratch / "essen.nt", queries, others)
 
 
-def compare(scratch: Path, graph: Path, queries: dict[str, str]) -> None:
+def workload(scratch: Path) -> None:
+    if "FOLKGRAPH_GRAPH" not in environ:
+        print("No other workload is run, since FOLKGRAPH_GRAPH and FOLKGRAPH_QUERIES are not set.")
+        return
+    files = sorted(Path(environ["FOLKGRAPH_QUERIES"]).glob("*.rq"))
+    compare(
+        scratch, Path(environ["FOLKGRAPH_GRAPH"]).resolve(), {file.stem: file.read_text() for file in files}
+    )
+
+
+def compare(scratch: Path, graph: Path, *sets: dict[str, str]) -> None:
     ours = timed(scratch / "ours", "import", graph)[0]
     load = ["oxigraph", "load", "--location", str(scratch / "oxigraph"), "--file", str(graph)]
     theirs = seconds(lambda: subprocess.run(load, check=True, capture_output=True))
@@ -93,32 +94,26 @@ def compare(scratch: Path, graph: Path, queries: dict[str, str]) -> None:
             f"{oxigraph}/query",
             f"{virtuoso}/sparql?default-graph-uri=urn:graph",
         ]
-        print(f"{'ms':24}{'folkgraph':>10}{'Oxigraph':>10}{'Virtuoso':>10}")
-        table = []
-        for name, query in queries.items():
-            answers = [servers.Client(endpoint).rows(query) for endpoint in endpoints]
-            table.append([milliseconds(servers.Client(endpoint), query) for endpoint in endpoints])
-            # The store also holds the ontology and provenance, which a count of everything includes.
-            is_same = (
-                answers[0] == answers[1]
-                or servers.Client(f"{endpoints[0]}?default-graph-uri={home}").rows(query) == answers[1]
-            )
-            remarks = ("" if is_same else "  folkgraph differs") + (
-                "" if answers[1] == answers[2] else "  Virtuoso differs"
-            )
-            print(f"{name:24}" + "".join(f"{time:10.2f}" for time in table[-1]) + remarks, flush=True)
-        print(
-            f"{'geometric mean':24}"
-            + "".join(f"{statistics.geometric_mean(times):10.2f}" for times in zip(*table))
-        )
+        for queries in sets:
+            race(endpoints, queries, home)
+
+
+def race(endpoints: list[str], queries: dict[str, str], home: str) -> None:
+    print(f"{'ms':32}{'folkgraph':>10}{'Oxigraph':>10}{'Virtuoso':>10}")
+    table = []
+    for name, query in queries.items():
+        answers = [servers.Client(endpoint).rows(query) for endpoint in endpoints]
+        table.append([milliseconds(servers.Client(endpoint), query) for endpoint in endpoints])
+        if answers[0] != answers[1]:
+            # The store also holds its ontology and provenance, which a count of everything includes.
+            answers[0] = servers.Client(endpoints[0]).rows(query.replace("WHERE", f"FROM <{home}> WHERE", 1))
+        differing = [
+            server for server, answer in zip(("folkgraph", "", "Virtuoso"), answers) if answer != answers[1]
+        ]
+        remarks = "".join(f"  {server} differs" for server in differing)
+        print(f"{name:32}" + "".join(f"{time:10.2f}" for time in table[-1]) + remarks, flush=True)
+    print(f"{'geometric mean':32}" + "".join(f"{statistics.geometric_mean(it):10.2f}" for it in zip(*table)))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        if sys.argv[1:] == ["essen"]:
-            compare(Path(temporary), *essen(Path(temporary)))
-        else:
-            files = [file for folder in sys.argv[2:] for file in sorted(Path(folder).glob("*.rq"))]
-            compare(
-                Path(temporary), Path(sys.argv[1]).resolve(), {file.stem: file.read_text() for file in files}
-            )
+    main(essen, workload)
