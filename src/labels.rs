@@ -43,6 +43,11 @@ impl Kind {
     /// The kinds that people annotate songs with.
     pub const ANNOTATED: [Self; 4] = [Self::Genre, Self::Place, Self::Mode, Self::Family];
 
+    /// The kind of songs with a name, in any letter case and in the plural too.
+    pub fn named(name: &str) -> Option<Self> {
+        clap::ValueEnum::from_str(name, true).ok()
+    }
+
     /// The name that users type.
     pub fn name(self) -> &'static str {
         ["genre", "place", "mode", "family", "collection", "section"][self as usize]

@@ -91,9 +91,7 @@ impl<'a> Graph<'a> {
 
     /// The class of any scheme with a name, which may be written `scheme=name`.
     pub fn find_any_class(&self, name: &str) -> Result<(Kind, Id), Error> {
-        if let Some((Ok(kind), name)) =
-            name.split_once('=').map(|(kind, name)| (clap::ValueEnum::from_str(kind, true), name))
-        {
+        if let Some((Some(kind), name)) = name.split_once('=').map(|(kind, name)| (Kind::named(kind), name)) {
             return Ok((kind, self.find_class(kind, name)?));
         }
         let outcomes = Kind::ANNOTATED

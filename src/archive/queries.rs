@@ -163,8 +163,8 @@ impl<'a> Graph<'a> {
             };
             self.instances(class).find(is_meant).ok_or_else(|| Error::not_found(kind, text))
         };
-        let id = match (variable, <Kind as clap::ValueEnum>::from_str(variable, true)) {
-            (_, Ok(kind)) => self.find_class(kind, text)?,
+        let id = match (variable, Kind::named(variable)) {
+            (_, Some(kind)) => self.find_class(kind, text)?,
             ("class", _) => self.find_any_class(text)?.1,
             ("song", _) => self.find_song(text)?,
             ("rule", _) => by_label(fg::RULE, "rule")?,

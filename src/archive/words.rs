@@ -1,5 +1,7 @@
 //! Finding songs by their words.
 
+use std::sync::LazyLock;
+
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -13,10 +15,24 @@ const MAX_WORDS: usize = 16;
 
 /// Text as a searcher may type it: without case, accents or apostrophes.
 fn plain(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase().replace('\'', "");
+    /// What becomes of each Latin, Greek and Cyrillic letter. Working that out takes longer than the search.
+    static COMMON: LazyLock<Vec<String>> =
+        LazyLock::new(|| ('\0'..'\u{530}').map(|it| plain_letters(it).collect()).collect());
+    if text.is_ascii() && !text.contains('\'') {
+        return text.to_ascii_lowercase();
     }
-    text.nfd().filter(|&c| !is_combining_mark(c) && !"'’ʼ".contains(c)).flat_map(char::to_lowercase).collect()
+    let mut plain = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match COMMON.get(letter as usize) {
+            Some(known) => plain.push_str(known),
+            None => plain.extend(plain_letters(letter)),
+        }
+    }
+    plain
+}
+
+fn plain_letters(letter: char) -> impl Iterator<Item = char> {
+    letter.nfd().filter(|&c| !is_combining_mark(c) && !"'’ʼ".contains(c)).flat_map(char::to_lowercase)
 }
 
 impl Graph<'_> {

@@ -9,7 +9,7 @@ use super::Song;
 use super::task::{Scores, Task};
 use crate::labels::{Class, Scheme};
 use crate::mine::{self, Corpus, Direction, Settings};
-use crate::music::{Matcher, Melody, Pattern, Sequence, Value, Viewpoint};
+use crate::music::{Matcher, Melody, Pattern, Viewpoint};
 use crate::stats::Table;
 
 const VIEWPOINTS: [Viewpoint; 3] = [Viewpoint::Interval, Viewpoint::Duration, Viewpoint::Degree];
@@ -38,23 +38,15 @@ impl Rules {
     }
 }
 
-struct Tune<'a>(Option<&'a Melody>);
-
-impl Sequence for Tune<'_> {
-    fn values(&self, viewpoint: Viewpoint) -> Vec<Option<Value>> {
-        self.0.map_or(Vec::new(), |melody| viewpoint.values(melody))
-    }
-}
-
 /// Songs ready to be mined.
 pub(super) struct Patterns<'a> {
-    tunes: Vec<Tune<'a>>,
+    tunes: Vec<Option<&'a Melody>>,
     corpora: Vec<Corpus>,
 }
 
 impl<'a> Patterns<'a> {
     pub fn new(songs: &[Song<'a>]) -> Self {
-        let tunes: Vec<_> = songs.iter().map(|song| Tune(song.melody)).collect();
+        let tunes: Vec<_> = songs.iter().map(|song| song.melody).collect();
         Self {
             corpora: VIEWPOINTS.iter().map(|&viewpoint| Corpus::new(&tunes, &viewpoint.into())).collect(),
             tunes,
@@ -84,7 +76,7 @@ impl<'a> Patterns<'a> {
             let (rules, priors) = (self.rules(&scheme, Direction::Over, 1.0), task.priors());
             move |song: usize, row: &mut [f32]| {
                 let mut confidences: Vec<_> = priors.iter().map(|&prior| vec![prior; BEST_RULES]).collect();
-                for Rule { class, table, .. } in rules.matching(self.tunes[song].0) {
+                for Rule { class, table, .. } in rules.matching(self.tunes[song]) {
                     confidences[*class]
                         .push((table.both as f32 + 10.0 * priors[*class]) / (table.b as f32 + 10.0));
                 }

@@ -22,8 +22,13 @@ pub(super) enum Command {
   folkgraph config --licence https://creativecommons.org/licenses/by/4.0/")]
     Config(Config),
     /// Count what the store holds
+    #[command(after_help = "Examples:
+  folkgraph stats --format json")]
     Stats,
     /// Verify the store's tables, inferences, melodies and hierarchies
+    #[command(after_help = "Examples:
+  folkgraph check
+  folkgraph --store backups/monday check")]
     Check,
     /// Copy the store to a new folder, even while it is served; use the copy as a store to restore it
     #[command(after_help = "Examples:
@@ -35,14 +40,14 @@ pub(super) enum Command {
     },
     /// Print completions for a shell
     #[command(
-        after_help = "Example:\n  folkgraph completions bash > ~/.local/share/bash-completion/completions/folkgraph"
+        after_help = "Examples:\n  folkgraph completions bash > ~/.local/share/bash-completion/completions/folkgraph"
     )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
     },
     /// Print the manual page, or write one for each command to a folder
-    #[command(after_help = "Example:\n  folkgraph man ~/.local/share/man/man1")]
+    #[command(after_help = "Examples:\n  folkgraph man ~/.local/share/man/man1")]
     Man {
         /// The folder
         folder: Option<PathBuf>,

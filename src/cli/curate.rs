@@ -81,6 +81,8 @@ pub(super) enum Command {
 #[derive(clap::Subcommand)]
 pub(super) enum Labels {
     /// List the labels of a scheme with their numbers of songs
+    #[command(after_help = "Examples:
+  folkgraph labels list place")]
     List {
         /// The scheme
         scheme: Kind,
@@ -92,6 +94,9 @@ pub(super) enum Labels {
 #[derive(clap::Subcommand)]
 pub(super) enum Change {
     /// Give a label another name; catalogues may go on using the old one
+    #[command(after_help = "Examples:
+  folkgraph labels rename place Vitoria Gasteiz
+  folkgraph labels rename genre Lullaby Lo-kanta --language eu")]
     Rename {
         #[command(flatten)]
         target: Target,
@@ -102,6 +107,9 @@ pub(super) enum Change {
         language: Option<String>,
     },
     /// Put a label under another
+    #[command(after_help = "Examples:
+  folkgraph labels move genre Romance Non-ritual
+  folkgraph labels move genre Romance")]
     Move {
         #[command(flatten)]
         target: Target,
@@ -109,6 +117,8 @@ pub(super) enum Change {
         parent: Option<String>,
     },
     /// Merge a label into another, now and at later imports
+    #[command(after_help = "Examples:
+  folkgraph labels merge genre dansa danza --reason 'A slip of typing'")]
     Merge {
         #[command(flatten)]
         target: Target,

@@ -15,6 +15,9 @@ use crate::store::Store;
 /// It is shaped like the Cancionero Vasco, with real places and genres, but a program made its melodies and
 /// planted its findings. It gets a store of its own within its folder, unless --store names an empty one.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  folkgraph demo
+  folkgraph demo practice --songs 500 --files-only")]
 pub(super) struct Demo {
     /// Where to put the songs and their store
     #[arg(default_value = "folkgraph-demo")]

@@ -146,4 +146,21 @@ mod tests {
     fn the_definition_is_consistent() {
         Cli::command().debug_assert();
     }
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        let mut commands = vec![Cli::command()];
+        while let Some(command) = commands.pop() {
+            let help =
+                command.get_after_help().map(ToString::to_string).unwrap_or_default().replace("\\\n", "");
+            let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  folkgraph ")).collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                let words =
+                    shlex::split(example).unwrap().into_iter().take_while(|word| word != ">" && word != "|");
+                Cli::try_parse_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+            }
+            commands.extend(command.get_subcommands().filter(|it| !it.is_hide_set()).cloned());
+        }
+    }
 }

@@ -30,6 +30,7 @@ mod error;
 mod folder;
 mod index;
 mod quad;
+mod scan;
 pub mod sparql;
 mod tables;
 mod transaction;
@@ -44,9 +45,10 @@ pub use error::Error;
 use error::Failure;
 use folder::Folder;
 pub use quad::{Id, IdSet, Pattern, Quad, reachable};
+pub use scan::Quads;
 use tables::Tables;
 pub use transaction::{Changes, Transaction};
-pub use view::{Quads, View};
+pub use view::View;
 
 /// The version of the layout on disk. A change to it needs a migration and a fixture of the old one.
 ///

@@ -9,15 +9,15 @@ use rustc_hash::FxHashMap;
 use super::block::{Block, SPAN};
 use super::index::{self, Index, Run};
 use super::quad::Order;
-use super::{Error, Failure, Id, IdSet, Pattern, Quad, Tables, dictionary};
+use super::{Error, Failure, Id, IdSet, Pattern, Quad, Quads, Tables, dictionary};
 
 /// One unchanging state of the store.
 #[derive(Clone)]
 pub struct View<'a> {
-    txn: &'a RoTxn<'a>,
+    pub(super) txn: &'a RoTxn<'a>,
     tables: &'a Tables,
-    failure: &'a Failure,
-    hidden: Option<&'a IdSet>,
+    pub(super) failure: &'a Failure,
+    pub(super) hidden: Option<&'a IdSet>,
     /// The newest terms of a transaction, which are not in the tables yet.
     draft: Block<'a>,
     recent: Recent<'a>,
@@ -123,35 +123,12 @@ impl<'a> View<'a> {
     /// The quads that match: by predicate and object within a subject, and otherwise by object and subject
     /// within a predicate.
     pub fn quads(&self, pattern: Pattern) -> Quads<'a> {
-        let order = pattern.order();
-        let mut quads = Quads {
-            txn: self.txn,
-            failure: self.failure,
-            hidden: self.hidden,
-            index: self.index(order),
-            order,
-            pattern,
-            predicates: Vec::new(),
-            run: &[],
-            resume: None,
-            high: 0,
-            previous: None,
-            distinct: false,
-        };
-        if order == Order::Posg && pattern.predicate.is_none() {
-            quads.predicates = self.predicates(pattern.graph);
-            quads.predicates.reverse();
-        } else {
-            let (low, high) = pattern.range(order).into_inner();
-            quads.high = high;
-            quads.enter(self.run_from(order, low), low);
-        }
-        quads
+        Quads::new(self, pattern, false)
     }
 
     /// The quads that match, but one only for a triple that several graphs hold.
     pub fn triples(&self, pattern: Pattern) -> Quads<'a> {
-        Quads { distinct: true, ..self.quads(pattern) }
+        Quads::new(self, pattern, true)
     }
 
     /// The values of a property, in any graph.
@@ -244,14 +221,14 @@ impl<'a> View<'a> {
         self.failure.keep(rows).unwrap_or_default()
     }
 
-    fn index(&self, order: Order) -> Index {
+    pub(super) fn index(&self, order: Order) -> Index {
         match order {
             Order::Spog => self.tables.spog,
             Order::Posg => self.tables.posg,
         }
     }
 
-    fn run_from(&self, order: Order, low: u128) -> Run<'a> {
+    pub(super) fn run_from(&self, order: Order, low: u128) -> Run<'a> {
         let recent = &self.recent.runs[order as usize];
         let holds = |run: &Cell<Run<'_>>| matches!(run.get(), [first, .., last] if (index::key(first)..=index::key(last)).contains(&low));
         let (at, run) = match recent.iter().position(holds) {
@@ -263,71 +240,5 @@ impl<'a> View<'a> {
         };
         recent[..=at].iter().fold(run, |run, place| place.replace(run));
         run
-    }
-}
-
-/// The quads that match a [`Pattern`].
-pub struct Quads<'a> {
-    txn: &'a RoTxn<'a>,
-    failure: &'a Failure,
-    hidden: Option<&'a IdSet>,
-    index: Index,
-    order: Order,
-    pattern: Pattern,
-    /// Predicates still to be scanned, the next one last, for a pattern that starts no index.
-    predicates: Vec<Id>,
-    run: Run<'a>,
-    /// Where to go on when `run` is spent.
-    resume: Option<u128>,
-    high: u128,
-    /// The triple last returned.
-    previous: Option<u128>,
-    distinct: bool,
-}
-
-impl<'a> Quads<'a> {
-    fn enter(&mut self, run: Run<'a>, low: u128) {
-        self.resume = run.last().map(index::key).filter(|&last| last < self.high).map(|last| last + 1);
-        self.run = index::skip_to(run, low);
-    }
-
-    #[cold]
-    fn refill(&mut self) -> Option<()> {
-        let low = match self.resume {
-            Some(low) => low,
-            None => {
-                let (low, high) =
-                    self.pattern.predicate(self.predicates.pop()?).range(self.order).into_inner();
-                self.high = high;
-                low
-            }
-        };
-        self.enter(self.failure.keep(self.index.run_from(self.txn, low))?, low);
-        Some(())
-    }
-}
-
-impl Iterator for Quads<'_> {
-    type Item = Quad;
-
-    #[inline]
-    fn next(&mut self) -> Option<Quad> {
-        loop {
-            let Some(key) = self.run.split_off_first().map(index::key).filter(|&key| key <= self.high) else {
-                self.run = &[];
-                if self.resume.is_none() && self.predicates.is_empty() {
-                    return None;
-                }
-                self.refill()?;
-                continue;
-            };
-            let quad = Quad::from_key(key, self.order);
-            let wanted = self.pattern.object.is_none_or(|object| object == quad.object)
-                && self.pattern.graph.is_none_or(|graph| graph == quad.graph)
-                && self.hidden.is_none_or(|hidden| !quad.ids().into_iter().any(|id| hidden.contains(id)));
-            if wanted && !(self.distinct && self.previous.replace(key >> 32) == Some(key >> 32)) {
-                return Some(quad);
-            }
-        }
     }
 }

@@ -18,7 +18,12 @@ pub(super) enum Command {
     Pitch(pitch::Pitch),
     Transcribe(pitch::Transcribe),
     /// Train and use a network that places recordings of like mode together
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:
+  folkgraph encoder train
+  folkgraph encoder evaluate"
+    )]
     Encoder(encoder::Command),
 }
 

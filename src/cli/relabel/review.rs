@@ -32,6 +32,9 @@ pub(in crate::cli) struct Review {
 #[derive(clap::Subcommand)]
 enum Action {
     /// List the suggestions that wait
+    #[command(after_help = "Examples:
+  folkgraph review list genre --above 0.8
+  folkgraph review list --reviewed")]
     List {
         #[command(flatten)]
         listing: Listing,
@@ -40,12 +43,23 @@ enum Action {
         reviewed: bool,
     },
     /// Make a label of a song's first suggestion, of a named one, or of all above a probability
+    #[command(after_help = "Examples:
+  folkgraph review accept genre P0123
+  folkgraph review accept genre P0123 Ballad
+  folkgraph review accept --above 0.9")]
     Accept(Choice),
     /// Reject a song's first suggestion, a named one, or all in a range of probability
+    #[command(after_help = "Examples:
+  folkgraph review reject genre P0124 Ballad --reason 'The singer calls it a lullaby'
+  folkgraph review reject family --below 0.5")]
     Reject(Choice),
     /// Take back the latest review of a song, that of a named label, or all in a range of probability
+    #[command(after_help = "Examples:
+  folkgraph review undo genre P0123")]
     Undo(Choice),
     /// Write the waiting suggestions to a CSV file, with a column for decisions
+    #[command(after_help = "Examples:
+  folkgraph review export sheet.csv genre --above 0.5")]
     Export {
         /// The file to write, which must not exist
         file: PathBuf,
@@ -53,6 +67,8 @@ enum Action {
         listing: Listing,
     },
     /// Carry out the decisions in a sheet that has come back, as CSV or as a workbook
+    #[command(after_help = "Examples:
+  folkgraph review import sheet.xlsx")]
     Import {
         /// The sheet, with accept or reject in its decision column
         file: PathBuf,

@@ -2,6 +2,7 @@
 
 use oxilangtag::LanguageTag;
 
+use super::conventions::{Convention, conventions};
 use super::{Field, Record};
 use crate::labels::{Kind, fold};
 use crate::music::SyntaxError;
@@ -289,43 +290,5 @@ impl Reading {
         Some(self.header[index].clone())
             .filter(|name| !name.is_empty())
             .unwrap_or_else(|| format!("column {}", index + 1))
-    }
-}
-
-/// Where a format's own standard puts a field, and what further separators it has there.
-struct Convention {
-    field: Field,
-    headers: &'static [&'static str],
-    levels: &'static [&'static str],
-    labels: &'static [&'static str],
-}
-
-fn conventions(format: Format) -> &'static [Convention] {
-    const fn plain(field: Field, headers: &'static [&'static str]) -> Convention {
-        Convention { field, headers, levels: &[], labels: &[] }
-    }
-    const GENRE: Field = Field::Label(Kind::Genre);
-    const PLACE: Field = Field::Label(Kind::Place);
-    match format {
-        Format::Abc => {
-            const {
-                &[
-                    Convention { labels: &[","], ..plain(GENRE, &["R"]) },
-                    Convention { levels: &[";", ","], ..plain(PLACE, &["O"]) },
-                    plain(Field::Source, &["S"]),
-                ]
-            }
-        }
-        Format::Kern => {
-            const {
-                &[
-                    Convention { labels: &[";", ","], ..plain(GENRE, &["AGN"]) },
-                    Convention { levels: &[","], ..plain(PLACE, &["ARE"]) },
-                    plain(Field::Collector, &["OCL"]),
-                ]
-            }
-        }
-        Format::Mei => const { &[plain(PLACE, &["country", "region", "district", "city"])] },
-        Format::Midi | Format::MusicXml => &[],
     }
 }

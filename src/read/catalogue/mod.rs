@@ -18,6 +18,7 @@
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
+mod conventions;
 mod delimited;
 mod field;
 mod json;

@@ -10,6 +10,9 @@ use spargebra::algebra::PropertyPathExpression;
 use super::{Flow, MAX_CELLS, Place, Sink, Slots, bind_each, slots};
 use crate::store::{Id, IdSet, Pattern, View, reachable};
 
+/// Nodes in ascending order.
+type Ends = Rc<[Id]>;
+
 enum Route {
     /// A property, and whether it is followed forwards.
     Link(Pattern, bool),
@@ -73,7 +76,7 @@ pub(super) struct Path {
     routes: [Route; 2],
     within: Pattern,
     /// Where it leads from each node that was asked about, and how many ends that makes.
-    known: RefCell<FxHashMap<(usize, Id), Rc<[Id]>>>,
+    known: RefCell<FxHashMap<(usize, Id), Ends>>,
     known_ends: Cell<usize>,
 }
 
@@ -100,7 +103,7 @@ impl Path {
     }
 
     /// What can stand at the other end when a node stands at one, which is 0 for the subject.
-    pub(super) fn ends(&self, view: &View<'_>, end: usize, node: Id) -> Rc<[Id]> {
+    pub(super) fn ends(&self, view: &View<'_>, end: usize, node: Id) -> Ends {
         let mut known = self.known.borrow_mut();
         if self.known_ends.get() > MAX_CELLS / 8 {
             known.clear();
