@@ -3,7 +3,7 @@
     [FOLKGRAPH_GRAPH=FILE.nt FOLKGRAPH_QUERIES=DIR] python benches/sparql.py [essen] [workload]
 
 `essen` runs the built-in queries and some of other kinds over Essen, analysed. `workload` runs a folder of .rq
-files over any graph. No server keeps a cache of results. Each time is the median of up to seven runs after one that warms up.
+files over any graph. No server keeps a cache of results. Each time is the median of up to 25 runs, as many as fit in two seconds.
 """
 
 import statistics
@@ -29,7 +29,7 @@ PARAMETERS = {
 
 def milliseconds(client: servers.Client, query: str) -> float:
     times: list[float] = []
-    while len(times) < 7 and sum(times) < 3:
+    while len(times) < 25 and sum(times) < 2:
         times.append(seconds(lambda: client.ask(query)))
     return 1000 * statistics.median(times)
 
@@ -71,6 +71,9 @@ def workload(scratch: Path) -> None:
 
 def compare(scratch: Path, graph: Path, *sets: dict[str, str]) -> None:
     ours = timed(scratch / "ours", "import", graph)[0]
+    # The peers load the store's export, which also has its ontology and provenance, so that all hold the same.
+    graph = scratch / "all.nt"
+    run(scratch / "ours", "export", graph)
     load = ["oxigraph", "load", "--location", str(scratch / "oxigraph"), "--file", str(graph)]
     theirs = seconds(lambda: subprocess.run(load, check=True, capture_output=True))
     subprocess.run(
@@ -88,25 +91,21 @@ def compare(scratch: Path, graph: Path, *sets: dict[str, str]) -> None:
         print(
             f"Disk, MB: folkgraph {megabytes(scratch / 'ours'):.0f}, Oxigraph {megabytes(scratch / 'oxigraph'):.0f}"
         )
-        home = f"http://localhost:8390/source/{graph.name}"
         endpoints = [
             f"{folkgraph}/sparql",
             f"{oxigraph}/query",
             f"{virtuoso}/sparql?default-graph-uri=urn:graph",
         ]
         for queries in sets:
-            race(endpoints, queries, home)
+            race(endpoints, queries)
 
 
-def race(endpoints: list[str], queries: dict[str, str], home: str) -> None:
+def race(endpoints: list[str], queries: dict[str, str]) -> None:
     print(f"{'ms':32}{'folkgraph':>10}{'Oxigraph':>10}{'Virtuoso':>10}")
     table = []
     for name, query in queries.items():
         answers = [servers.Client(endpoint).rows(query) for endpoint in endpoints]
         table.append([milliseconds(servers.Client(endpoint), query) for endpoint in endpoints])
-        if answers[0] != answers[1]:
-            # The store also holds its ontology and provenance, which a count of everything includes.
-            answers[0] = servers.Client(endpoints[0]).rows(query.replace("WHERE", f"FROM <{home}> WHERE", 1))
         differing = [
             server for server, answer in zip(("folkgraph", "", "Virtuoso"), answers) if answer != answers[1]
         ]

@@ -9,7 +9,7 @@ use heed::{RoTxn, RwTxn};
 
 use super::tables::Table;
 
-/// As many keys as fit one 4 KB overflow page.
+/// As many keys as fit one 4 KB overflow page. [`skip_to`] reaches no further.
 const RUN_LENGTH: usize = 255;
 
 /// Keys in ascending order, each little-endian.
@@ -20,8 +20,14 @@ pub(super) fn key(bytes: &[u8; 16]) -> u128 {
 }
 
 /// The part of a run from `low` on.
-pub(super) fn skip_to(run: Run<'_>, low: u128) -> Run<'_> {
-    &run[run.partition_point(|bytes| key(bytes) < low)..]
+///
+/// Three rounds of looks that do not depend on one another wait for memory less than a binary search's eight.
+pub(super) fn skip_to(mut run: Run<'_>, low: u128) -> Run<'_> {
+    for stride in [32, 4, 1] {
+        let ends = (1..8).filter_map(|part| run.get(part * stride - 1));
+        run = &run[stride * ends.filter(|bytes| key(bytes) < low).count()..];
+    }
+    run
 }
 
 /// The number of keys of a run up to `high`.

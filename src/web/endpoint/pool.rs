@@ -113,9 +113,13 @@ impl Worker {
         let mut line = String::new();
         self.output.read_line(&mut line).await?;
         let (reply, length): (Reply, _) = parse_head(&line)?;
-        let mut body = vec![0; length + 1];
-        self.output.read_exact(&mut body).await?;
-        body.pop();
+        let mut body = Vec::with_capacity(length + 1);
+        while body.len() <= length {
+            if self.output.read_buf(&mut body).await? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+        }
+        body.truncate(length);
         Ok(Reply { body: body.into(), ..reply })
     }
 }

@@ -1,5 +1,7 @@
 //! `GROUP BY` and its aggregates.
 
+use std::cmp::Ordering;
+
 use oxigraph::model::{Literal, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spargebra::algebra::{AggregateExpression, AggregateFunction, GraphPattern};
@@ -19,23 +21,55 @@ struct Tally {
     argument: Option<usize>,
     distinct: bool,
     /// The groups and values met so far, where meeting one again changes nothing.
-    seen: Option<FxHashSet<(u32, Id)>>,
+    seen: Option<Seen>,
     counts: Vec<u64>,
     /// What the evaluator is to aggregate, for all but `COUNT`.
     values: Vec<(u32, Id)>,
 }
 
+/// Pairs of a group and a value. An index gives values in ascending order, and those need no hashing.
+#[derive(Default)]
+struct Seen {
+    highest: Vec<Option<Id>>,
+    unhashed: Vec<(u32, Id)>,
+    hashed: FxHashSet<(u32, Id)>,
+}
+
+impl Seen {
+    /// Adds a pair, and tells whether it was new.
+    #[inline]
+    fn insert(&mut self, group: usize, value: Id) -> bool {
+        if group >= self.highest.len() {
+            self.highest.resize(group + 1, None);
+        }
+        match Some(value).cmp(&self.highest[group]) {
+            Ordering::Equal => false,
+            Ordering::Greater => {
+                self.highest[group] = Some(value);
+                self.unhashed.push((group as u32, value));
+                true
+            }
+            Ordering::Less => {
+                while let Some(pair) = self.unhashed.pop() {
+                    self.hashed.insert(pair);
+                }
+                self.hashed.insert((group as u32, value))
+            }
+        }
+    }
+}
+
 impl Tally {
     fn new(function: AggregateFunction, argument: Option<usize>, distinct: bool) -> Self {
         use AggregateFunction::{Max, Min, Sample};
-        let seen = (distinct || matches!(function, Min | Max | Sample)).then(FxHashSet::default);
+        let seen = (distinct || matches!(function, Min | Max | Sample)).then(Seen::default);
         Self { function, argument, distinct, seen, counts: Vec::new(), values: Vec::new() }
     }
 
     #[inline]
     fn add(&mut self, group: usize, row: &[Id]) {
         let value = self.argument.map(|slot| row[slot]);
-        if self.seen.as_mut().zip(value).is_some_and(|(seen, value)| !seen.insert((group as u32, value))) {
+        if self.seen.as_mut().zip(value).is_some_and(|(seen, value)| !seen.insert(group, value)) {
             return;
         }
         if matches!(self.function, AggregateFunction::Count) {
