@@ -8,6 +8,7 @@ files over any graph. No server keeps a cache of results. Each time is the media
 
 import statistics
 import subprocess
+from functools import partial
 from os import environ
 from pathlib import Path
 
@@ -27,11 +28,15 @@ PARAMETERS = {
 }
 
 
-def milliseconds(client: servers.Client, query: str) -> float:
-    times: list[float] = []
-    while len(times) < 25 and sum(times) < 2:
-        times.append(seconds(lambda: client.ask(query)))
-    return 1000 * statistics.median(times)
+def milliseconds(endpoints: list[str], query: str) -> list[float]:
+    """The median for each server. They take turns, so that a busy spell of the machine falls on all."""
+    runs: dict[servers.Client, list[float]] = {servers.Client(endpoint): [] for endpoint in endpoints}
+    for _ in range(5):
+        for client, times in runs.items():
+            for _ in range(5):
+                if sum(times) < 2:
+                    times.append(seconds(partial(client.ask, query)))
+    return [1000 * statistics.median(times) for times in runs.values()]
 
 
 def megabytes(folder: Path) -> float:
@@ -105,7 +110,7 @@ def race(endpoints: list[str], queries: dict[str, str]) -> None:
     table = []
     for name, query in queries.items():
         answers = [servers.Client(endpoint).rows(query) for endpoint in endpoints]
-        table.append([milliseconds(servers.Client(endpoint), query) for endpoint in endpoints])
+        table.append(milliseconds(endpoints, query))
         differing = [
             server for server, answer in zip(("folkgraph", "", "Virtuoso"), answers) if answer != answers[1]
         ]

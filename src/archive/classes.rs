@@ -98,14 +98,21 @@ impl<'a> Graph<'a> {
             .into_iter()
             .chain([Kind::Collection])
             .map(|kind| Ok((kind, self.find_class(kind, name)?)));
-        let mut found: Vec<_> =
-            outcomes.filter(|outcome| !matches!(outcome, Err(Error::NotFound { .. }))).collect();
+        let (mut found, mut all_nearest) = (Vec::new(), Vec::new());
+        for outcome in outcomes {
+            match outcome {
+                Err(Error::NotFound { nearest, .. }) => all_nearest.extend(nearest),
+                other => found.push(other),
+            }
+        }
         if found.len() > 1 {
             let candidates =
                 found.iter().flatten().map(|(kind, class)| format!("{kind}={}", self.name(*class))).collect();
             return Err(Error::Ambiguous { kind: "label", name: name.to_owned(), candidates });
         }
-        found.pop().unwrap_or_else(|| Err(Error::not_found("label", name)))
+        found.pop().unwrap_or_else(|| {
+            Err(Error::NotFound { kind: "label", name: name.to_owned(), nearest: all_nearest })
+        })
     }
 
     /// Every name of a class, in any language.

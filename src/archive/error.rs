@@ -1,6 +1,9 @@
 //! What can go wrong with an archive.
 
+use crate::labels::Kind;
 use crate::store::sparql::UpdateError;
+
+const MOST_LISTED: usize = 8;
 
 /// A failure to read or change an archive.
 #[derive(Debug, thiserror::Error)]
@@ -14,9 +17,9 @@ pub enum Error {
     /// A pattern, viewpoint or the like is misspelled.
     #[error(transparent)]
     Syntax(#[from] crate::music::SyntaxError),
-    /// A query or update does not parse.
-    #[error("this is not valid SPARQL: {0}")]
-    Sparql(#[from] spargebra::SparqlSyntaxError),
+    /// A query or update does not parse. The text says where and why.
+    #[error("{0}")]
+    Sparql(String),
     /// A query failed while it ran.
     #[error(transparent)]
     Evaluation(#[from] spareval::QueryEvaluationError),
@@ -30,7 +33,7 @@ pub enum Error {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// Nothing has the name.
-    #[error("there is no {kind} `{name}`{}", listed("; did you mean ", " or ", .nearest, "?"))]
+    #[error("there is no {kind} `{name}`{}", way_out(.kind, .nearest))]
     NotFound {
         /// What was sought, such as "song".
         kind: &'static str,
@@ -60,7 +63,30 @@ impl Error {
     }
 }
 
+/// What to try when nothing of a kind has some name.
+fn way_out(kind: &str, nearest: &[String]) -> String {
+    let lister = match kind {
+        _ if (1..=4).contains(&nearest.len()) => return listed("; did you mean ", " or ", nearest, "?"),
+        _ if !nearest.is_empty() => {
+            return listed(
+                "; there are ",
+                ", ",
+                nearest,
+                if nearest.len() > MOST_LISTED { " and more" } else { "" },
+            );
+        }
+        _ if Kind::named(kind).is_some() => format!("labels list {kind}"),
+        "label" => "labels list SCHEME".into(),
+        "song" => "export --as csv".into(),
+        "rule" => "query rules-about-genre".into(),
+        "concept" => "query concept-members".into(),
+        "decision" => "query decisions".into(),
+        _ => return String::new(),
+    };
+    format!("; `folkgraph {lister}` lists them")
+}
+
 fn listed(before: &str, between: &str, names: &[String], after: &str) -> String {
-    let quoted: Vec<_> = names.iter().take(8).map(|name| format!("`{name}`")).collect();
+    let quoted: Vec<_> = names.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
     if quoted.is_empty() { String::new() } else { format!("{before}{}{after}", quoted.join(between)) }
 }

@@ -45,6 +45,7 @@ pub mod queries;
 pub mod recording;
 mod songs;
 pub mod suggestion;
+mod syntax;
 pub mod vocab;
 mod words;
 

@@ -6,12 +6,12 @@ use oxigraph::io::RdfFormat;
 use oxigraph::model::{Literal, NamedNode, Term, Variable};
 use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
 use spareval::QueryEvaluator;
+use spargebra::Query;
 use spargebra::algebra::GraphPattern;
 use spargebra::term::GroundTerm;
-use spargebra::{Query, SparqlParser};
 
-use super::vocab::{PREFIXES, fg};
-use super::{Error, Graph, Iris, lookup};
+use super::vocab::fg;
+use super::{Error, Graph, lookup};
 use crate::labels::Kind;
 use crate::music::Pattern;
 use crate::store::sparql::{self, Answer};
@@ -73,14 +73,6 @@ impl Shipped {
     }
 }
 
-/// A parser that knows the common prefixes and takes relative IRIs from the archive's base.
-fn parser(iris: &Iris) -> SparqlParser {
-    let parser = SparqlParser::new().with_base_iri(iris.base()).unwrap_or_default();
-    PREFIXES
-        .into_iter()
-        .fold(parser, |parser, (prefix, iri)| parser.with_prefix(prefix, iri).unwrap_or_default())
-}
-
 /// Writes the answer to a query in a standard syntax: one for tables and truth values, one for graphs.
 pub fn write_answer(
     answer: Answer<'_>,
@@ -105,16 +97,6 @@ pub fn write_answer(
 }
 
 impl<'a> Graph<'a> {
-    /// Parses a query, in which the common prefixes need no declaration.
-    pub fn parse_query(&self, text: &str) -> Result<Query, Error> {
-        Ok(parser(self.iris()).parse_query(text.trim_start_matches('\u{feff}'))?)
-    }
-
-    /// Parses an update, likewise.
-    pub fn parse_update(&self, text: &str) -> Result<spargebra::Update, Error> {
-        Ok(parser(self.iris()).parse_update(text)?)
-    }
-
     /// Evaluates a query.
     pub fn query(&self, mut query: Query) -> Result<Answer<'a>, Error> {
         let evaluator = lookup::prepare(self, &mut query, QueryEvaluator::new())?;

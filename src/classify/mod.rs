@@ -146,9 +146,11 @@ pub enum Error {
     #[error("no song has evidence that the {} method may use; see --evidence and --method", .0.name())]
     NoEvidence(Method),
     /// There is nothing to tell apart.
-    #[error("learning needs songs with at least two different labels, and there are {0}")]
+    #[error(
+        "learning needs songs with at least two different labels, and there are {0}; label some in the catalogue, or with `folkgraph set`"
+    )]
     TooFewLabels(usize),
     /// The table of probabilities would not fit in memory.
-    #[error("{0} songs by {1} labels is more than the limit of {limit} pairs", limit = task::MOST_PAIRS)]
+    #[error("{0} songs by {1} labels is more than the limit of {limit} pairs; merge rare labels first", limit = task::MOST_PAIRS)]
     TooLarge(usize, usize),
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 use oxigraph::model::{Literal, NamedNode, Term};
 
+use super::context::cannot_write;
 use super::output::row;
 use super::{Cli, Context, Outcome};
 use crate::archive::vocab::{Iri, dcterms, fg};
@@ -98,8 +99,9 @@ impl Command {
             }
             Self::Man { folder: None } => clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?,
             Self::Man { folder: Some(folder) } => {
-                std::fs::create_dir_all(&folder)?;
-                clap_mangen::generate_to(Cli::command(), folder)?;
+                let written = std::fs::create_dir_all(&folder)
+                    .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+                written.map_err(|error| cannot_write(&folder, &error))?;
             }
         }
         Ok(())

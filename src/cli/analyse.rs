@@ -80,9 +80,9 @@ fn describe(graph: &Graph<'_>, reports: &[Report], written: &[usize], keep: usiz
     let scope = if graph.is_synthetic() {
         "these synthetic songs"
     } else {
-        "this collection, and need not of the tradition"
+        "this collection, and may not hold of the tradition"
     };
-    writeln!(out, "The findings hold of {scope}.")?;
+    writeln!(out, "These findings are about {scope}.")?;
     for (report, &written) in reports.iter().zip(written) {
         let left_out = match report.found - written {
             0 => String::new(),

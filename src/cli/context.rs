@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -120,6 +120,11 @@ impl Signing {
             reason: self.reason.clone(),
         }
     }
+}
+
+/// The message for a file or folder that could not be made.
+pub(super) fn cannot_write(path: &Path, error: &io::Error) -> String {
+    format!("cannot write {}: {error}; choose another place or name", path.display())
 }
 
 /// `1 song`, `2 songs`.

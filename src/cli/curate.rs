@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::context::{Signing, count};
+use super::context::{Signing, count, some_of};
 use super::output::row;
 use super::query::read_sparql;
 use super::{Context, Outcome};
-use crate::archive::Edit;
 use crate::archive::curation::Signature;
+use crate::archive::{Edit, Error, Graph};
 use crate::labels::Kind;
 
 #[derive(clap::Subcommand)]
@@ -145,6 +145,7 @@ impl Command {
             Self::Set { song, field, values, undo, signing, .. } => {
                 context.edit(&context.open()?, |edit| {
                     let id = edit.graph().find_song(&song)?;
+                    warn_of_new_labels(context, &edit.graph(), &field, &values);
                     if undo {
                         edit.undo_field(id, &field)?
                     } else {
@@ -167,6 +168,21 @@ impl Command {
         };
         context.note(done);
         Ok(())
+    }
+}
+
+/// A label that is not known is made, which is seldom meant where it is all but another's name.
+fn warn_of_new_labels(context: &Context, graph: &Graph<'_>, field: &str, values: &[String]) {
+    let Some(kind) = Kind::named(field) else { return };
+    for label in values.iter().flat_map(|value| value.split('|')) {
+        if let Err(Error::NotFound { nearest, .. }) = graph.find_class(kind, label.trim())
+            && !nearest.is_empty()
+        {
+            context.warn(format!(
+                "`{label}` is a new {kind}, much like {}; --undo takes it back",
+                some_of(&nearest, 3)
+            ));
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::analyse::Analyse;
+use super::context::cannot_write;
 use super::import::Import;
 use super::{Context, Outcome};
 use crate::archive::Access;
@@ -40,7 +41,8 @@ impl Demo {
         if Store::exists(&context.store) {
             context.create()?.read(Access::Private, |graph| graph.admit_songs(true))?;
         }
-        let catalogue = demo::write_archive(&self.folder, self.songs, self.seed)?;
+        let catalogue = demo::write_archive(&self.folder, self.songs, self.seed)
+            .map_err(|error| cannot_write(&self.folder, &error))?;
         context.note(format!(
             "Made {} synthetic songs as MIDI files, with {}.",
             self.songs,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use oxigraph::io::RdfFormat;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::context::count;
+use super::context::{cannot_write, count};
 use super::output::{Cell, Format, Table};
 use super::{Context, Outcome};
 use crate::archive::vocab::dcterms;
@@ -129,7 +129,7 @@ impl Export {
 
 /// Writes a file that appears whole or not at all, so that a failure leaves an earlier one as it was.
 pub(super) fn write_whole(path: &Path, write: impl FnOnce(File) -> Outcome) -> Outcome {
-    let located = |error: io::Error| format!("cannot write {}: {error}", path.display());
+    let located = |error: io::Error| cannot_write(path, &error);
     if path.exists() && !path.is_file() {
         return write(File::create(path).map_err(located)?);
     }

@@ -46,10 +46,7 @@ pub fn planted() -> Vec<String> {
 pub fn write_archive(folder: &Path, songs: u32, seed: u64) -> io::Result<PathBuf> {
     let is_foreign = |entry: io::Result<fs::DirEntry>| entry.is_ok_and(|entry| entry.file_name() != "store");
     if folder.read_dir().is_ok_and(|mut entries| entries.any(is_foreign)) && !folder.join(NOTICE.0).exists() {
-        return Err(io::Error::other(format!(
-            "{} holds other files; name a new folder for the demo",
-            folder.display()
-        )));
+        return Err(io::Error::other("it holds other files"));
     }
     fs::create_dir_all(folder.join("midi"))?;
     fs::write(folder.join(NOTICE.0), NOTICE.1)?;

@@ -39,10 +39,12 @@ const CLASSES: usize = SectionClass::KNOWN.len();
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// There is nothing to learn from.
-    #[error("no chart names a section such as verse or chorus, so there is nothing to learn from")]
+    #[error(
+        "no chart names a section such as verse or chorus, so there is nothing to learn from; train on charts that do"
+    )]
     NoSections,
     /// Folds by artist are impossible.
-    #[error("cross-validation needs charts with named sections by at least two artists")]
+    #[error("cross-validation needs charts with named sections by at least two artists; name more charts")]
     OneArtist,
     /// The bytes are not those of a model.
     #[error("the form model is damaged or from another version; run `folkgraph form train` again")]

@@ -58,7 +58,7 @@ pub enum QueryError {
     )]
     Abc(String),
     /// There is no step, or there are too many.
-    #[error("a search needs from 2 to {} notes", LONGEST + 1)]
+    #[error("a search needs from 2 to {} notes, such as `E C D E` or `-4 +2 +2`", LONGEST + 1)]
     Length,
     /// So many errors are allowed that anything would match.
     #[error("with {0} steps from note to note, allow fewer than {0} errors")]

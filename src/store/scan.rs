@@ -45,7 +45,9 @@ impl<'a> Quads<'a> {
             distinct,
         };
         if order == Order::Posg && pattern.predicate.is_none() {
-            quads.predicates = view.predicates(pattern.graph);
+            quads.predicates = pattern
+                .object
+                .map_or_else(|| view.predicates(pattern.graph), |object| view.predicates_to(object));
             quads.predicates.reverse();
         } else {
             let (low, high) = pattern.range(order).into_inner();

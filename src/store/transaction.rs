@@ -244,11 +244,9 @@ impl<'s> Transaction<'s> {
         let in_counts: IdSet =
             view.counts(None).into_iter().flat_map(|(predicate, graph, _)| [predicate, graph]).collect();
         let unsure = self.doubtful.iter().filter(|&id| !in_counts.contains(id));
-        let mut unused: Vec<Id> = unsure.filter(|&id| !view.has(Pattern::ANY.subject(id))).collect();
-        for predicate in view.predicates(None) {
-            unused.retain(|&id| !view.has(Pattern::ANY.predicate(predicate).object(id)));
-        }
-        unused
+        unsure
+            .filter(|&id| !view.has(Pattern::ANY.subject(id)) && view.predicates_to(id).is_empty())
+            .collect()
     }
 }
 

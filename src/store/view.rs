@@ -1,6 +1,6 @@
 //! Reading one state of the store.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use heed::RoTxn;
 use oxigraph::model::{LiteralRef, TermRef};
@@ -30,7 +30,12 @@ struct Recent<'a> {
     runs: [[Cell<Run<'a>>; 4]; 2],
     /// A block of terms for each span of ids.
     blocks: RefCell<FxHashMap<u32, Block<'a>>>,
+    /// Each predicate, with some ids that are none of its objects.
+    gaps: OnceCell<Vec<(Id, Gap)>>,
 }
+
+/// From one id up to, but without, another.
+type Gap = Cell<(u32, u32)>;
 
 impl Clone for Recent<'_> {
     fn clone(&self) -> Self {
@@ -159,15 +164,20 @@ impl<'a> View<'a> {
         match (pattern.subject, pattern.predicate, pattern.object) {
             (Some(_), ..) => count(Order::Spog, pattern),
             (None, Some(_), Some(_)) => count(Order::Posg, pattern),
-            (None, None, Some(_)) => {
-                self.predicates(None).into_iter().map(|id| count(Order::Posg, pattern.predicate(id))).sum()
-            }
+            (None, None, Some(object)) => self
+                .predicates_to(object)
+                .into_iter()
+                .map(|id| count(Order::Posg, pattern.predicate(id)))
+                .sum(),
             (None, predicate, None) => self.counts(predicate).into_iter().map(|(.., count)| count).sum(),
         }
     }
 
     /// A quad about this far into the [estimated](Self::estimate) matches. It may be hidden or of another graph.
     pub(super) fn sample(&self, pattern: Pattern, position: usize) -> Option<Quad> {
+        if pattern.subject.is_none() && pattern.predicate.is_none() && pattern.object.is_some() {
+            return self.quads(pattern).next();
+        }
         let (order, low) = (pattern.order(), *pattern.range(pattern.order()).start());
         let near = index::skip_to(self.run_from(order, low), low).get(position).map(index::key);
         let key =
@@ -194,6 +204,34 @@ impl<'a> View<'a> {
         let mut predicates: Vec<_> = counts.map(|(predicate, ..)| predicate).collect();
         predicates.dedup();
         predicates
+    }
+
+    /// The predicates that have an object, in ascending order. No index starts with the object, so each is asked;
+    /// but one that lacks it lacks a whole stretch of ids, and need not be asked about those again.
+    pub(super) fn predicates_to(&self, object: Id) -> Vec<Id> {
+        let each = || self.predicates(None).into_iter().map(|id| (id, Cell::new((0, 0)))).collect();
+        let has_object = |(predicate, gap): &&(Id, Gap)| {
+            if (gap.get().0..gap.get().1).contains(&object.0) {
+                return false;
+            }
+            let low = *Pattern::ANY.predicate(*predicate).object(object).range(Order::Posg).start();
+            let run = self.run_from(Order::Posg, low);
+            let (before, after) = run.split_at(run.len() - index::skip_to(run, low).len());
+            let object_of = |bytes| {
+                let quad = Quad::from_key(index::key(bytes), Order::Posg);
+                (quad.predicate == *predicate).then_some(quad.object.0)
+            };
+            let start = before.last().map_or(object.0, |bytes| object_of(bytes).map_or(0, |last| last + 1));
+            gap.set((start, after.first().and_then(object_of).unwrap_or(u32::MAX)));
+            gap.get().1 == object.0
+        };
+        self.recent
+            .gaps
+            .get_or_init(each)
+            .iter()
+            .filter(has_object)
+            .map(|(predicate, _)| *predicate)
+            .collect()
     }
 
     /// The graphs that hold a quad.

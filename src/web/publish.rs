@@ -14,7 +14,9 @@ pub enum PublishError {
     #[error(transparent)]
     Archive(#[from] archive::Error),
     /// The server could not be reached.
-    #[error("cannot reach the server: {0}")]
+    #[error(
+        "cannot reach the server: {0}; check that it is running, and that the URL is like http://HOST:7878/store"
+    )]
     Transport(#[from] ureq::Error),
     /// The server said no.
     #[error(

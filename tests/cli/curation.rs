@@ -116,3 +116,15 @@ fn removing_a_collection_leaves_nothing_of_it() {
     assert_eq!(left, [""; 0]);
     scratch.ok(&["check"]);
 }
+
+#[test]
+fn a_mistyped_label_is_pointed_out() {
+    let scratch = Scratch::new();
+    scratch.import("id,genre\n1,lullaby\n2,lullaby\n");
+    assert!(
+        scratch.fails(&["query", "distinctive-patterns", "class=lulaby"]).contains("did you mean `lullaby`?")
+    );
+    assert!(scratch.fails(&["query", "songs-of-genre", "reel"]).contains("folkgraph labels list genre"));
+    assert!(scratch.says(&["set", "1", "genre", "lulaby"]).contains("is a new genre, much like lullaby"));
+    assert!(!scratch.says(&["set", "1", "genre", "reel"]).contains("warning"));
+}

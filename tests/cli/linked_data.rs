@@ -157,3 +157,23 @@ fn an_invalid_term_in_n_triples_is_found_with_its_line() {
     }
     assert_eq!(scratch.select("<e:s> ?p ?x"), [""; 0]);
 }
+
+#[test]
+fn a_mistake_in_sparql_is_put_in_plain_words() {
+    let scratch = Scratch::new();
+    scratch.import("id\n1\n");
+    for (command, text, advice) in [
+        (
+            "query",
+            "SELECT ?x {\n ?x a fg:Song",
+            "line 2, column 14, near `?x a fg:Song`: check that each { has its }",
+        ),
+        ("query", "SELECT ?x { ?x foo:bar ?y }", "declare it with PREFIX"),
+        ("query", "SELECT ?y { ?x ?p ?y } GROUP BY ?x", "a variable that is unbound"),
+        ("query", "INSERT DATA { <a> <b> <c> }", "folkgraph update"),
+        ("update", "SELECT * {}", "folkgraph query"),
+    ] {
+        let message = scratch.fails(&[command, "-e", text]);
+        assert!(message.contains(advice) && message.lines().count() == 1, "{message}");
+    }
+}

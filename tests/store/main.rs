@@ -214,3 +214,15 @@ fn a_blank_node_of_a_template_is_new_for_each_row() {
     let subjects: Vec<_> = triples.iter().map(|triple| triple.split(' ').next()).collect();
     assert!(matches!(subjects[..], [a, b, c, d] if a == b && b != c && c == d), "{triples:?}");
 }
+
+#[test]
+fn a_random_value_is_drawn_once_for_each_row_of_its_own_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::create(folder.path()).unwrap();
+    change(&store, "INSERT DATA { <e:a> <e:p> 1, 2, 3 ; <e:q> 0 . <e:b> <e:p> 1, 2, 3 ; <e:q> 0 }");
+    let draws = |pattern| ask(&store, &format!("SELECT DISTINCT ?r {{ {pattern} }}")).len();
+    assert_eq!(draws("?s <e:q> 0 BIND (RAND() AS ?r) ?s <e:p> ?n"), 2);
+    assert_eq!(draws("?s <e:p> ?n { BIND (STRUUID() AS ?r) }"), 1);
+    assert_eq!(draws("?s <e:p> ?n BIND (STRLEN(STRUUID()) + RAND() AS ?r)"), 6);
+    assert_eq!(ask(&store, "SELECT ?s { ?s ?p ?o } ORDER BY RAND() LIMIT 5").len(), 5);
+}

@@ -2,6 +2,7 @@
 //!
 //! A [`Study`] takes plain values out of one state of the graph and answers [`Question`]s with
 //! [`Report`]s, while others go on writing. [`Edit::record`](super::Edit::record) then stores a report.
+//! The [crate's example](crate) does both.
 
 mod cast;
 mod concept;

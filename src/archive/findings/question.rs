@@ -33,15 +33,16 @@ impl Question {
 
     /// What it is, in words.
     pub fn title(&self) -> String {
+        let words = |language: &Language| language.to_string().replace('+', " with ").replace(',', ", or ");
         match self {
             Self::Associations(a, b) => format!("Associations of {a} with {b}"),
             Self::Patterns(kind, language, Direction::Over) => {
-                format!("Patterns of each {kind} ({language})")
+                format!("Patterns of each {kind} ({})", words(language))
             }
             Self::Patterns(kind, language, Direction::Under) => {
-                format!("Antipatterns of each {kind} ({language})")
+                format!("Antipatterns of each {kind} ({})", words(language))
             }
-            Self::Pairs(language, _) => format!("Patterns that go together ({language})"),
+            Self::Pairs(language, _) => format!("Patterns that go together ({})", words(language)),
         }
     }
 }

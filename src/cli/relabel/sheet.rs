@@ -9,7 +9,7 @@ use crate::archive::Graph;
 use crate::archive::curation::Signature;
 use crate::archive::suggestion::{Suggestion, Verdict};
 use crate::archive::vocab::dcterms;
-use crate::cli::context::count;
+use crate::cli::context::{cannot_write, count};
 use crate::cli::output::{Cell, Format, Table, row};
 use crate::cli::{Context, Outcome};
 use crate::labels::fold;
@@ -34,6 +34,9 @@ const COLUMNS: [&str; 10] = [
 const KEY_PREFIX: &str = "s-";
 
 pub(super) fn show(context: &Context, graph: &Graph<'_>, suggestions: &[Suggestion]) -> Outcome {
+    if suggestions.is_empty() {
+        context.note("No such suggestion waits. `folkgraph suggest`, `audit` and `analyse` make them.");
+    }
     context.table(&COLUMNS)?.rows(suggestions.iter().map(|suggestion| cells(graph, suggestion)))
 }
 
@@ -47,7 +50,7 @@ pub(super) fn export(
         return Err("the sheet is written as CSV, so give it a name that ends in .csv".into());
     }
     // An existing sheet may hold someone's decisions.
-    let mut file = File::create_new(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let mut file = File::create_new(path).map_err(|error| cannot_write(path, &error))?;
     // Without a byte order mark, Excel does not take the text for UTF-8.
     file.write_all("\u{feff}".as_bytes())?;
     Table::new(Format::Csv, &COLUMNS, Box::new(file))?.rows(suggestions.iter().map(|it| cells(graph, it)))?;

@@ -79,10 +79,12 @@ impl Default for Training {
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// There is nothing to contrast.
-    #[error("training needs at least two recordings of solo melody")]
+    #[error("training needs at least two recordings of solo melody; import some first")]
     TooFewRecordings,
     /// There is nothing to tell apart.
-    #[error("the region recipe needs recordings from at least two places")]
+    #[error(
+        "the region recipe needs recordings from at least two places; give them places, or choose another --recipe"
+    )]
     TooFewRegions,
     /// Stored weights do not fit the network.
     #[error("the stored encoder is from another version of folkgraph; train it again")]

@@ -39,7 +39,8 @@ pub(super) fn input(number: usize) -> Expression {
 pub(super) struct Calculator<'a> {
     desk: Rc<Desk<'a>>,
     solutions: RefCell<QuerySolutionIter<'a>>,
-    known: RefCell<(RowSet, Vec<Id>)>,
+    /// Inputs and their results, unless it gives another every time.
+    known: Option<RefCell<(RowSet, Vec<Id>)>>,
 }
 
 /// What a calculator and its feed share.
@@ -47,6 +48,7 @@ struct Desk<'a> {
     terms: Rc<Terms<'a>>,
     inputs: RefCell<Vec<Id>>,
     result: Cell<Id>,
+    is_final: Cell<bool>,
 }
 
 impl<'a> Calculator<'a> {
@@ -64,19 +66,33 @@ impl<'a> Calculator<'a> {
         Some(Self {
             desk: feed.desk.clone(),
             solutions: feed.solutions(context, pattern, Vec::new())?.into(),
-            known: (RowSet::new(inputs), Vec::new()).into(),
+            known: Some((RowSet::new(inputs), Vec::new()).into()),
         })
+    }
+
+    /// Says that the same inputs may give another result.
+    pub(super) fn by_chance(self) -> Self {
+        Self { known: None, ..self }
+    }
+
+    /// Says that its results will not be compared by id.
+    pub(super) fn set_final(&self) {
+        self.desk.is_final.set(true);
     }
 
     pub(super) fn apply(&self, values: impl Iterator<Item = Id>) -> Id {
         self.desk.inputs.borrow_mut().clear();
         self.desk.inputs.borrow_mut().extend(values);
-        let (inputs, (arguments, results)) = (self.desk.inputs.borrow(), &mut *self.known.borrow_mut());
+        let calculate = || {
+            self.solutions.borrow_mut().next();
+            self.desk.result.replace(UNBOUND)
+        };
+        let Some(known) = &self.known else { return calculate() };
+        let (inputs, (arguments, results)) = (self.desk.inputs.borrow(), &mut *known.borrow_mut());
         if let Some(number) = arguments.find(&inputs) {
             return results[number];
         }
-        self.solutions.borrow_mut().next();
-        let result = self.desk.result.replace(UNBOUND);
+        let result = calculate();
         if results.len() < REMEMBERED {
             arguments.insert(&inputs);
             results.push(result);
@@ -140,7 +156,12 @@ struct Feed<'a> {
 
 impl<'a> Feed<'a> {
     fn new(context: &Context<'a>, values: Option<Rc<[(u32, Id)]>>) -> Self {
-        let desk = Desk { terms: context.terms.clone(), inputs: RefCell::default(), result: UNBOUND.into() };
+        let desk = Desk {
+            terms: context.terms.clone(),
+            inputs: RefCell::default(),
+            result: UNBOUND.into(),
+            is_final: false.into(),
+        };
         Self { desk: desk.into(), values, parsed: RefCell::default() }
     }
 
@@ -192,6 +213,7 @@ impl<'a> QueryableDataset<'a> for Feed<'a> {
     fn internalize_expression_term(&self, term: ExpressionTerm) -> Result<Fed, Unbound> {
         self.desk.result.set(match term {
             ExpressionTerm::BooleanLiteral(truth) => self.desk.terms.boolean(truth.into()),
+            other if self.desk.is_final.get() => self.desk.terms.own_id(other.into()),
             other => self.desk.terms.id(&other.into()),
         });
         Ok(Fed::Value(self.desk.result.get()))

@@ -13,6 +13,8 @@ pub(super) enum Formula<'a> {
     Constant(Id),
     Variable(usize),
     Bound(usize),
+    /// Marks the inputs of `RAND` and the like. It counts as reading every slot, so that it stays where it is.
+    Chance,
     Exists(Box<Group<'a>>),
     Not(Box<Self>),
     /// `||` if true decides it, and `&&` if false does.
@@ -78,7 +80,9 @@ impl<'a> Formula<'a> {
     fn calculated(reader: &mut Reader<'_, 'a>, mut expression: Expression) -> Option<Self> {
         let mut inputs = Vec::new();
         Self::take_inputs(reader, &mut expression, &mut inputs)?;
-        Some(Self::Calculated(Calculator::new(reader.context, expression, inputs.len())?.into(), inputs))
+        let calculator = Calculator::new(reader.context, expression, inputs.len())?;
+        let is_by_chance = inputs.iter().any(|input| matches!(input, Self::Chance));
+        Some(Self::Calculated(if is_by_chance { calculator.by_chance() } else { calculator }.into(), inputs))
     }
 
     /// Replaces whatever can tell a variable that is unbound from one that is an error.
@@ -90,7 +94,11 @@ impl<'a> Formula<'a> {
         use Expression::*;
         use Function::{BNode, Now, Rand, StrUuid, Uuid};
         match expression {
-            FunctionCall(Rand | Now | Uuid | StrUuid | BNode, _) => None,
+            FunctionCall(Now | BNode, _) => None,
+            FunctionCall(Rand | Uuid | StrUuid, _) => {
+                inputs.push(Self::Chance);
+                Some(())
+            }
             In(_, list) if list.is_empty() => None,
             Variable(_) | Bound(_) | Exists(_) | If(..) | Coalesce(_) | SameTerm(..) => {
                 inputs.push(Self::new(reader, &std::mem::replace(expression, input(inputs.len())))?);
@@ -104,6 +112,7 @@ impl<'a> Formula<'a> {
     pub(super) fn variables(&self) -> Slots {
         match self {
             Self::Constant(_) => 0,
+            Self::Chance => Slots::MAX,
             Self::Variable(slot) | Self::Bound(slot) => 1 << slot,
             Self::Exists(group) => group.scope.mentioned(),
             Self::Not(inner) => inner.variables(),
@@ -116,10 +125,17 @@ impl<'a> Formula<'a> {
         }
     }
 
+    /// Says that its values will only be shown or sorted by.
+    pub(super) fn set_final(&self) {
+        if let Self::Calculated(calculator, _) = self {
+            calculator.set_final();
+        }
+    }
+
     /// The patterns of the `EXISTS` within it.
     pub(super) fn groups_mut(&mut self) -> Vec<&mut Group<'a>> {
         match self {
-            Self::Constant(_) | Self::Variable(_) | Self::Bound(_) => Vec::new(),
+            Self::Constant(_) | Self::Variable(_) | Self::Bound(_) | Self::Chance => Vec::new(),
             Self::Exists(group) => vec![group],
             Self::Not(inner) => inner.groups_mut(),
             Self::Decided(_, list)
@@ -134,6 +150,7 @@ impl<'a> Formula<'a> {
     pub(super) fn value(&self, terms: &Terms<'_>, row: &mut [Id]) -> Id {
         let truth = match self {
             Self::Constant(id) => return *id,
+            Self::Chance => None,
             Self::Variable(slot) => return row[*slot],
             Self::Calculated(calculator, inputs) => {
                 return calculator.apply(inputs.iter().map(|input| input.value(terms, row)));

@@ -5,7 +5,7 @@
 //! loops over one row of ids. SPARQL's functions are still [the evaluator's](delegate), so they stand once.
 //!
 //! `None` means throughout that a query is declined, and goes to the evaluator whole. Those with `SERVICE`,
-//! `LATERAL`, `DESCRIBE`, several `FROM`s, a negated path, or a function such as `RAND` or `NOW` are.
+//! `LATERAL`, `DESCRIBE`, several `FROM`s, a negated path, or `NOW` or `BNODE` are.
 
 mod adjacency;
 mod aggregate;
@@ -34,6 +34,7 @@ use spargebra::algebra::GraphPattern;
 
 use super::{Answer, Solutions};
 use crate::store::{Id, View};
+use select::Taker;
 pub(super) use table::Table;
 pub(super) use terms::Terms;
 
@@ -114,15 +115,15 @@ pub(super) fn answer<'a>(view: &View<'a>, evaluator: &QueryEvaluator, query: &Qu
         base_iri: query.base_iri().cloned(),
         limits_graphs: graph.is_some(),
     };
-    let table = |pattern: &GraphPattern, most| select::table(&context, graph, pattern, most);
+    let table = |pattern: &GraphPattern, taker| select::table(&context, graph, pattern, taker);
     Some(match query {
-        Query::Ask { pattern, .. } => Answer::Boolean(table(pattern, 1)?.1.len() > 0),
+        Query::Ask { pattern, .. } => Answer::Boolean(table(pattern, Taker::Ask)?.1.len() > 0),
         Query::Select { pattern, .. } => {
-            let (variables, table) = table(pattern, usize::MAX)?;
+            let (variables, table) = table(pattern, Taker::User)?;
             Answer::Solutions(Solutions::new(variables, context.terms, table))
         }
         Query::Construct { template, pattern, .. } => {
-            let (variables, table) = table(pattern, usize::MAX)?;
+            let (variables, table) = table(pattern, Taker::Query)?;
             Answer::Graph(construct::triples(context.terms, template, &variables, table))
         }
         Query::Describe { .. } => return None,

@@ -191,10 +191,7 @@ impl<'p, 'a> Planner<'p, 'a> {
         std::array::from_fn(|sample| {
             let lacks = |&slot: &usize| self.is_bound(slot) && self.samples[slot][sample] == UNBOUND;
             let pattern = probe.pattern(|slot| self.value(slot, sample));
-            // Counting by object alone takes a look for every predicate.
-            let is_costly =
-                pattern.subject.is_none() && pattern.predicate.is_none() && pattern.object.is_some();
-            if is_costly || probe.slots.iter().flatten().any(lacks) {
+            if probe.slots.iter().flatten().any(lacks) {
                 return None;
             }
             last = last

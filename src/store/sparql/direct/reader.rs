@@ -10,8 +10,9 @@ use super::group::Group;
 use super::lookup::Lookup;
 use super::path::Path;
 use super::probe::Probe;
+use super::select::Taker;
 use super::steps::{self, Step};
-use super::table::Table;
+use super::table::{RowSet, Table};
 use super::{Context, Flow, Place, Sink, Slots, UNBOUND, aggregate, each_slot, plan, select};
 use crate::store::{Id, Pattern};
 
@@ -107,7 +108,7 @@ impl<'c, 'a> Reader<'c, 'a> {
             }
             subquery => {
                 let graph = self.graph.and_then(Place::constant);
-                let (variables, table) = select::table(self.context, graph, subquery, usize::MAX)?;
+                let (variables, table) = select::table(self.context, graph, subquery, Taker::Query)?;
                 Some(of_table(table, self.slots(&variables)?))
             }
         }
@@ -231,12 +232,11 @@ fn of_table<'a>(table: Table, columns: Vec<usize>) -> Group<'a> {
     Group::of(Step::Table(Lookup::new(table, columns)))
 }
 
-fn one_of<'a>(slot: usize, mut ids: Vec<Id>) -> Group<'a> {
-    ids.sort_unstable();
-    ids.dedup();
-    let mut table = Table::new(1);
-    ids.into_iter().for_each(|id| table.push([id]));
-    of_table(table, vec![slot])
+/// The ids keep their order, since that of their numbers would tell which terms the store holds, withheld or not.
+fn one_of<'a>(slot: usize, ids: Vec<Id>) -> Group<'a> {
+    let mut set = RowSet::new(1);
+    ids.into_iter().for_each(|id| _ = set.insert(&[id]));
+    of_table(set.table, vec![slot])
 }
 
 /// The variable and terms of a condition that only lists what the variable may be. Of literals only plain
@@ -244,8 +244,9 @@ fn one_of<'a>(slot: usize, mut ids: Vec<Id>) -> Group<'a> {
 fn allowed_values(condition: &Expression) -> Option<(&Variable, Vec<Term>)> {
     let (tested, values) = match condition {
         Expression::Or(first, second) => {
-            let ((variable, first), (other, second)) = (allowed_values(first)?, allowed_values(second)?);
-            return (variable == other).then(|| (variable, [first, second].concat()));
+            let ((variable, mut terms), (other, more)) = (allowed_values(first)?, allowed_values(second)?);
+            terms.extend(more);
+            return (variable == other).then_some((variable, terms));
         }
         Expression::Equal(tested, value) | Expression::SameTerm(tested, value) => {
             (tested, std::slice::from_ref(&**value))

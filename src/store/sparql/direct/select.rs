@@ -4,10 +4,23 @@ use oxigraph::model::Variable;
 use spargebra::algebra::{GraphPattern, OrderExpression};
 
 use super::expression::Formula;
+use super::group::{Group, Scope};
 use super::reader::Reader;
+use super::steps::Step;
 use super::table::{RowSet, Table};
 use super::{Context, Flow, UNBOUND, each_slot, slots, sort};
 use crate::store::Id;
+
+/// Who takes the rows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Taker {
+    /// `ASK`, which needs one.
+    Ask,
+    /// The user, who only sees their terms.
+    User,
+    /// An outer query or a template, which tells terms apart by their ids.
+    Query,
+}
 
 /// A query's pattern, apart from its solution modifiers.
 struct Select<'p> {
@@ -37,12 +50,12 @@ impl<'p> Select<'p> {
     }
 }
 
-/// The variables of a query or subquery, and up to `most` of its rows.
+/// The variables of a query or subquery, and its rows.
 pub(super) fn table(
     context: &Context<'_>,
     graph: Option<Id>,
     query: &GraphPattern,
-    most: usize,
+    taker: Taker,
 ) -> Option<(Vec<Variable>, Table)> {
     let mut variables = Vec::new();
     query.on_in_scope_variable(|it| variables.extend((!variables.contains(it)).then(|| it.clone())));
@@ -52,10 +65,17 @@ pub(super) fn table(
         Formula::new(&mut reader, key).and_then(|mut key| key.groups_mut().is_empty().then_some(key))
     };
     let keys: Vec<_> = select.order.iter().map(key).collect::<Option<_>>()?;
+    keys.iter().for_each(Formula::set_final);
+    if taker == Taker::User && !select.distinct {
+        set_final(&group, &keys);
+    }
     // Rows keep what the keys need, since a later key is worked out only for rows that tie.
     let shown = slots(columns.iter().copied());
-    columns.extend(each_slot(keys.iter().fold(0, |slots, key| slots | key.variables()) & !shown));
-    let end = select.start.saturating_add(select.length.min(most));
+    columns.extend(each_slot(
+        keys.iter().fold(0, |slots, key| slots | key.variables()) & group.scope.possible & !shown,
+    ));
+    let end =
+        select.start.saturating_add(select.length.min(if taker == Taker::Ask { 1 } else { usize::MAX }));
 
     let (mut found, mut kept) = (RowSet::new(columns.len()), vec![UNBOUND; columns.len()]);
     reader.run(group, &mut |row| {
@@ -91,4 +111,18 @@ pub(super) fn table(
     let rows = order.into_iter().map(|number| &found.row(number)[..variables.len()]).filter(is_new);
     rows.take(end).skip(select.start).for_each(|row| table.push(row.iter().copied()));
     Some((variables, table))
+}
+
+/// Finds the computed columns that no step and no calculation of a key looks at.
+fn set_final(group: &Group<'_>, keys: &[Formula<'_>]) {
+    let calculated = keys.iter().filter(|key| !matches!(key, Formula::Variable(_)));
+    let mut read = calculated.fold(0, |slots, key| slots | key.variables());
+    for step in group.steps.iter().rev() {
+        if let Step::Bind(slot, formula) = step
+            && read >> slot & 1 == 0
+        {
+            formula.set_final();
+        }
+        read |= Scope::of(step).mentioned();
+    }
 }

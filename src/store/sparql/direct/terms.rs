@@ -31,11 +31,16 @@ impl<'a> Terms<'a> {
             return id;
         }
         let id = match self.view.id(term) {
-            Id::ABSENT => Id(self.first_made + self.made.push(term.clone()) as u32),
+            Id::ABSENT => self.own_id(term.clone()),
             stored => stored,
         };
         self.ids.borrow_mut().insert(term.clone(), id);
         id
+    }
+
+    /// An id that an equal term need not share, for one that is only shown or sorted by. That spares a search.
+    pub(super) fn own_id(&self, term: Term) -> Id {
+        Id(self.first_made + self.made.push(term) as u32)
     }
 
     #[inline]
