@@ -4,8 +4,11 @@
 //! the outlines by which of two pivots they are nearer to (after Dasgupta and Freund's random projection
 //! trees). An archive that fits one leaf has all its outlines compared.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 
+use super::nearest::{by_distance, keep_least, song_of};
 use super::sketch::distance;
 use super::{Index, Neighbour, Sketch};
 use crate::music::Melody;
@@ -38,47 +41,46 @@ impl Index<'_> {
     /// This finds variants, but misses more of the distant neighbours than [`nearest`](Self::nearest) does.
     pub fn neighbours(&self, top: usize) -> Vec<Vec<Neighbour>> {
         let trees = if self.len() <= LEAF { 1 } else { TREES };
-        let forest: Vec<_> = (0..trees).into_par_iter().map(|seed| Tree::grow(self, seed)).collect();
-        let of_song = |song: usize| {
-            let (line, mut others) = (self.song(song), Vec::new());
-            for tree in &forest {
-                let mut leaf = tree.leaves[tree.leaf_of[song]].clone();
-                self.keep_promising(&line, &mut leaf, ALIGNED + 1);
-                others.extend(leaf.into_iter().filter(|&other| other != song));
+        let forest: Vec<_> = (0..trees).into_par_iter().map(|seed| self.leaves(seed)).collect();
+        let companions: Vec<_> = (0..self.len()).map(|_| Mutex::new(Vec::new())).collect();
+        // A leaf at a time, so that its outlines stay in the processor's cache.
+        forest.par_iter().flatten().for_each(|leaf| {
+            let outlines: Vec<_> = leaf.iter().map(|&song| (*self.outline(song), song)).collect();
+            for (outline, song) in &outlines {
+                let mut keys =
+                    by_distance(outline, outlines.iter().filter(|it| it.1 != *song).map(|it| (&it.0, it.1)));
+                keep_least(&mut keys, ALIGNED);
+                let mut known = companions[*song].lock().unwrap_or_else(PoisonError::into_inner);
+                keys.extend(&*known);
+                keys.sort_unstable();
+                keys.dedup();
+                *known = keys[..keys.len().min(ALIGNED)].to_vec();
             }
-            others.sort_unstable();
-            others.dedup();
-            self.keep_promising(&line, &mut others, ALIGNED);
-            self.rank_given(&line, self.usual_score(song), others, top)
+        });
+        let of_song = |(song, keys): (usize, Mutex<Vec<u64>>)| {
+            let others = keys.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().map(song_of);
+            self.rank_given(&self.song(song), self.usual_score(song), others.collect(), top)
         };
-        (0..self.len()).into_par_iter().map(of_song).collect()
+        companions.into_par_iter().enumerate().map(of_song).collect()
     }
-}
 
-struct Tree {
-    leaves: Vec<Vec<usize>>,
-    leaf_of: Vec<usize>,
-}
-
-impl Tree {
-    fn grow(index: &Index<'_>, seed: u64) -> Self {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut tree = Self { leaves: Vec::new(), leaf_of: vec![0; index.len()] };
-        let mut open = vec![(0..index.len()).collect::<Vec<_>>()];
+    /// The songs in each leaf of a random tree.
+    fn leaves(&self, seed: u64) -> Vec<Vec<usize>> {
+        let (mut random, mut leaves) = (fastrand::Rng::with_seed(seed), Vec::new());
+        let mut open = vec![(0..self.len()).collect::<Vec<_>>()];
         while let Some(mut songs) = open.pop() {
             if songs.len() <= LEAF {
-                songs.iter().for_each(|&song| tree.leaf_of[song] = tree.leaves.len());
-                tree.leaves.push(songs);
+                leaves.push(songs);
                 continue;
             }
-            let pivots = [(); 2].map(|()| index.outline(songs[random.usize(..songs.len())]));
+            let pivots = [(); 2].map(|()| self.outline(songs[random.usize(..songs.len())]));
             songs.sort_by_cached_key(|&song| {
-                let [a, b] = pivots.map(|pivot| i64::from(distance(pivot, index.outline(song))));
+                let [a, b] = pivots.map(|pivot| i64::from(distance(pivot, self.outline(song))));
                 a - b
             });
             open.push(songs.split_off(songs.len() / 2));
             open.push(songs);
         }
-        tree
+        leaves
     }
 }

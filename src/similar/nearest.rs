@@ -118,11 +118,11 @@ impl Index<'_> {
     }
 
     /// Keeps the `count` songs whose outlines are most like the query's.
-    pub(super) fn keep_promising(&self, query: &Line<'_>, songs: &mut Vec<usize>, count: usize) {
+    fn keep_promising(&self, query: &Line<'_>, songs: &mut Vec<usize>, count: usize) {
         if count < songs.len() {
-            let mut keys = by_distance(query.outline, self, songs);
-            keys.select_nth_unstable(count);
-            *songs = keys[..count].iter().map(|&key| key as u32 as usize).collect();
+            let mut keys = by_distance(query.outline, songs.iter().map(|&song| (self.outline(song), song)));
+            keep_least(&mut keys, count);
+            *songs = keys.into_iter().map(song_of).collect();
         }
     }
 
@@ -134,12 +134,26 @@ impl Index<'_> {
 
 /// Each song's number, with its distance in the upper half.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn by_distance(query: &Outline, index: &Index<'_>, songs: &[usize]) -> Vec<u64> {
-    let mut keys = Vec::with_capacity(songs.len());
-    for &song in songs {
-        keys.push(u64::from(distance(query, index.outline(song))) << 32 | song as u64);
+pub(super) fn by_distance<'a, I: Iterator<Item = (&'a Outline, usize)>>(
+    query: &Outline,
+    songs: I,
+) -> Vec<u64> {
+    let mut keys = Vec::with_capacity(songs.size_hint().1.unwrap_or(0));
+    for (outline, song) in songs {
+        keys.push(u64::from(distance(query, outline)) << 32 | song as u64);
     }
     keys
+}
+
+pub(super) fn song_of(key: u64) -> usize {
+    key as u32 as usize
+}
+
+pub(super) fn keep_least(keys: &mut Vec<u64>, count: usize) {
+    if count < keys.len() {
+        keys.select_nth_unstable(count);
+        keys.truncate(count);
+    }
 }
 
 /// The median score of a melody against songs from all over the archive.
