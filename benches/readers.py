@@ -107,7 +107,8 @@ def abc2midi_seconds(files: list[Path], *flags: str) -> float:
         book.write_bytes(text)
         command = ["abc2midi", str(book), *flags, "-silent", "-NGUI"]
         return min(
-            seconds(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(3)
+            seconds(lambda: subprocess.run(command, cwd=folder, capture_output=True, check=True))
+            for _ in range(3)
         )
 
 
