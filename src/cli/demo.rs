@@ -59,8 +59,12 @@ impl Demo {
         })?;
         Analyse::default().run(&context)?;
 
-        let store = context.store.display().to_string();
-        let store = if store.contains(' ') { format!("'{store}'") } else { store };
+        // As it was called, since under `cargo run` it is not on the path.
+        let program = PathBuf::from(std::env::args_os().next().unwrap_or("folkgraph".into()));
+        let [program, store] = [&program, &context.store].map(|path| match path.display().to_string() {
+            spaced if spaced.contains(' ') => format!("'{spaced}'"),
+            plain => plain,
+        });
         let next = [
             "serve",
             "query distinctive-patterns",
@@ -68,7 +72,7 @@ impl Demo {
             "mine associations",
             "suggest genre",
         ];
-        let next = next.map(|command| format!("  folkgraph --store {store} {command}")).join("\n");
+        let next = next.map(|command| format!("  {program} --store {store} {command}")).join("\n");
         let planted = demo::planted().join("\n  ");
         let closing =
             format!("\nThe songs are synthetic. What was planted in them:\n  {planted}\n\nTry next:\n{next}");

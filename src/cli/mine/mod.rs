@@ -114,7 +114,7 @@ impl Mine {
             context.note(format!("No finding for {class}: {why}."));
         }
         if report.silent.len() > SILENCES {
-            context.note(format!("No finding for {} more classes.", report.silent.len() - SILENCES));
+            context.note(format!("Nor for {} more.", report.silent.len() - SILENCES));
         }
         let hint = if report.silent.is_empty() || self.exploratory > 0 {
             ""
