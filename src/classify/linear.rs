@@ -35,16 +35,21 @@ impl Matrix {
         let start = self.entries.len();
         self.entries.extend(row);
         let listed: f32 = self.entries[start..].iter().map(|(_, value)| value * value).sum();
-        let total = (listed + private).max(1e-12);
-        let scale = total.sqrt().recip();
+        let (scale, squares) = to_unit((listed, private));
         self.entries[start..].iter_mut().for_each(|(_, value)| *value *= scale);
         self.starts.push(self.entries.len());
-        self.squares.push((listed / total, private / total));
+        self.squares.push(squares);
     }
 
     fn row(&self, row: usize) -> &[(u32, f32)] {
         &self.entries[self.starts[row]..self.starts[row + 1]]
     }
+}
+
+/// What scales a row of these squared lengths to unit length, and what they then come to.
+fn to_unit((listed, private): (f32, f32)) -> (f32, (f32, f32)) {
+    let total = (listed + private).max(1e-12);
+    (total.sqrt().recip(), (listed / total, private / total))
 }
 
 /// Matrices side by side, each with a share of the squared length of rows that again have unit length.
@@ -67,11 +72,7 @@ impl<'a> Design<'a> {
                 *sum = (sum.0 + share * listed, sum.1 + share * private);
             }
         }
-        let row = |(listed, private): (f32, f32)| {
-            let total = (listed + private).max(1e-12);
-            (total.sqrt().recip(), (listed / total, private / total))
-        };
-        Self { parts, width, rows: squares.into_iter().map(row).collect() }
+        Self { parts, width, rows: squares.into_iter().map(to_unit).collect() }
     }
 
     /// The entries of a row in each matrix, with that matrix's first column and the scale of the entries.

@@ -52,13 +52,24 @@ impl Index {
         Ok(found.map_or(&[], |(_, run)| run.as_chunks().0))
     }
 
+    /// The keys from `low` on, run by run, each with its name. Only the first is read.
+    fn runs_from<'a>(
+        self,
+        txn: &'a RoTxn<'_>,
+        low: u128,
+    ) -> heed::Result<impl Iterator<Item = heed::Result<(&'a [u8], Run<'a>)>>> {
+        let rows = self.0.range(txn, &(Bound::Included(&low.to_be_bytes()[..]), Bound::Unbounded))?;
+        Ok(rows.enumerate().map(move |(index, row)| {
+            let (name, run) = row?;
+            Ok((name, if index == 0 { skip_to(run.as_chunks().0, low) } else { run.as_chunks().0 }))
+        }))
+    }
+
     /// The number of keys in a range. Only the runs at its two ends are read.
     pub(super) fn count(self, txn: &RoTxn<'_>, range: RangeInclusive<u128>) -> heed::Result<usize> {
-        let (low, high) = (range.start().to_be_bytes(), range.end().to_be_bytes());
-        let mut count = 0;
-        for (index, row) in self.0.range(txn, &(Bound::Included(&low[..]), Bound::Unbounded))?.enumerate() {
+        let (high, mut count) = (range.end().to_be_bytes(), 0);
+        for row in self.runs_from(txn, *range.start())? {
             let (name, run) = row?;
-            let run = if index == 0 { skip_to(run.as_chunks().0, *range.start()) } else { run.as_chunks().0 };
             if name > &high[..] {
                 return Ok(count + count_to(run, *range.end()));
             }
@@ -69,9 +80,9 @@ impl Index {
 
     /// The key `position` places from `low`, or as far as some hundreds of runs reach.
     pub(super) fn key_after(self, txn: &RoTxn<'_>, low: u128, position: usize) -> heed::Result<Option<u128>> {
-        let (name, mut left) = (low.to_be_bytes(), position % (512 * RUN_LENGTH));
-        for (index, row) in self.0.range(txn, &(Bound::Included(&name[..]), Bound::Unbounded))?.enumerate() {
-            let run = if index == 0 { skip_to(row?.1.as_chunks().0, low) } else { row?.1.as_chunks().0 };
+        let mut left = position % (512 * RUN_LENGTH);
+        for row in self.runs_from(txn, low)? {
+            let (_, run) = row?;
             match run.get(left) {
                 Some(found) => return Ok(Some(key(found))),
                 None => left -= run.len(),

@@ -1,5 +1,7 @@
 //! The answer to a question, as plain values that outlast the graph they were found in.
 
+use std::sync::Arc;
+
 use super::variants::Variants;
 use super::{Conjunct, Question};
 use crate::mine::{Check, Confounder, Finding, Fold, Rule, Settings, Silence};
@@ -22,7 +24,7 @@ pub struct Report {
     /// The path of each class with no finding, and why.
     pub silent: Vec<(String, Silence)>,
     pub(super) input_version: u64,
-    pub(super) variants: Option<Variants>,
+    pub(super) variants: Option<Arc<Variants>>,
 }
 
 /// A finding with its second thoughts. Its `class` and `with` are indices of [`Report::conjuncts`].

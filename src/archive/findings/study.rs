@@ -1,7 +1,7 @@
 //! Running the miners on the songs of one state of the archive.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -33,7 +33,7 @@ pub struct Study {
     collectors_and_sources: Vec<Grouping>,
     neighbours: OnceLock<Vec<Vec<Neighbour>>>,
     melody_digest: [u8; 16],
-    variants: OnceLock<Variants>,
+    variants: OnceLock<Arc<Variants>>,
     fisher: Fisher,
     input_version: u64,
 }
@@ -237,7 +237,7 @@ impl Study {
             && !matches!(question, Question::Patterns(Kind::Section, ..));
         let variants = is_checked.then(|| self.variants()).flatten();
         let groupings: Vec<_> =
-            variants.iter().chain(&self.collectors_and_sources).filter(|_| is_checked).collect();
+            variants.into_iter().chain(&self.collectors_and_sources).filter(|_| is_checked).collect();
         let check_class = |(class, indices): (usize, Vec<usize>)| {
             let checkers: Vec<_> =
                 groupings.iter().map(|grouping| grouping.checker(&cast.sides[class], &self.fisher)).collect();
@@ -256,13 +256,13 @@ impl Study {
         findings.into_iter().zip(folds).enumerate().map(statement).collect()
     }
 
-    fn variants(&self) -> Option<Grouping> {
-        // Without titles: a hundred songs called "Dance" are not one tune.
-        let find = || Variants {
-            digest: self.melody_digest,
-            groups: similar::variant_groups(self.neighbours(), &[]),
+    fn variants(&self) -> Option<&Grouping> {
+        let find = || {
+            // Without titles: a hundred songs called "Dance" are not one tune.
+            let groups = similar::variant_groups(self.neighbours(), &[]);
+            Variants::new(self.melody_digest, groups.iter().map(|&group| group as u32))
         };
-        Grouping::new(Confounder::Variants, self.variants.get_or_init(find).groups.iter().map(Some))
+        self.variants.get_or_init(find).grouping.as_ref()
     }
 }
 

@@ -1,17 +1,21 @@
 //! The groups of variants, kept from one analysis to the next: finding them takes longer than mining does.
 
+use std::sync::Arc;
+
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::archive::vocab::fg;
 use crate::archive::{Edit, Graph, Songs};
+use crate::mine::{Confounder, Grouping};
 
 const BLOB: &str = "variant-groups";
 
-/// The group of each song, with a digest of the melodies that they were found among.
-#[derive(Debug, Clone)]
+/// The group of each song.
+#[derive(Debug)]
 pub(super) struct Variants {
-    pub(super) digest: [u8; 16],
-    pub(super) groups: Vec<usize>,
+    pub(super) grouping: Option<Grouping>,
+    /// A digest of the melodies that they were found among, and then the number of each song's group.
+    bytes: Vec<u8>,
 }
 
 impl Variants {
@@ -25,16 +29,17 @@ impl Variants {
         digest.digest128().to_le_bytes()
     }
 
-    pub(super) fn stored(graph: &Graph<'_>, digest: [u8; 16]) -> Option<Self> {
+    pub(super) fn new(digest: [u8; 16], groups: impl Iterator<Item = u32> + Clone) -> Arc<Self> {
+        let bytes = digest.into_iter().chain(groups.clone().flat_map(u32::to_le_bytes)).collect();
+        Arc::new(Self { grouping: Grouping::new(Confounder::Variants, groups.map(Some)), bytes })
+    }
+
+    pub(super) fn stored(graph: &Graph<'_>, digest: [u8; 16]) -> Option<Arc<Self>> {
         let numbers = graph.blob(BLOB)?.strip_prefix(&digest)?.as_chunks().0;
-        Some(Self {
-            digest,
-            groups: numbers.iter().map(|&number| u32::from_le_bytes(number) as usize).collect(),
-        })
+        Some(Self::new(digest, numbers.iter().copied().map(u32::from_le_bytes)))
     }
 
     pub(super) fn store(&self, edit: &mut Edit<'_>) {
-        let numbers = self.groups.iter().flat_map(|&group| (group as u32).to_le_bytes());
-        edit.set_blob(BLOB, Some(&self.digest.into_iter().chain(numbers).collect::<Vec<_>>()));
+        edit.set_blob(BLOB, Some(&self.bytes));
     }
 }

@@ -167,7 +167,9 @@ pub(in crate::cli) fn analyse(
     let points = if kinds.is_empty() { Vec::new() } else { graph.recording_features(&study.songs) };
     let material = Material::new(graph, &study.songs, &study.melodies).with_recordings(&points);
     // An archive with no evidence or too few labels has nothing to suggest, which is no fault here.
-    if let Ok(classifier) = Classifier::new(&material.evidence, Settings::default()) {
+    if !kinds.is_empty()
+        && let Ok(classifier) = Classifier::new(&material.evidence, Settings::default())
+    {
         let classifier = classifier.with_neighbours(study.neighbours());
         all.extend(kinds.into_iter().filter_map(|kind| material.suggest(&classifier, kind).ok()));
     }

@@ -122,15 +122,13 @@ pub(super) fn table(
     }
 
     let mut groups = RowSet::new(keys.len());
+    let counted = keys.is_empty().then(|| count_unvisited(reader.context, &group, &tallies)).flatten();
     if keys.is_empty() {
         // Without GROUP BY there is one group, even of no rows.
         groups.insert(&[]);
-        let rows = count_unvisited(reader.context, &group, &tallies);
-        tallies.iter_mut().for_each(|tally| tally.counts.push(rows.unwrap_or(0) as u64));
-        if rows.is_none() {
-            gather(&reader, group, &keys, &mut groups, &mut tallies)?;
-        }
-    } else {
+        tallies.iter_mut().for_each(|tally| tally.counts.push(counted.unwrap_or(0) as u64));
+    }
+    if counted.is_none() {
         gather(&reader, group, &keys, &mut groups, &mut tallies)?;
     }
 

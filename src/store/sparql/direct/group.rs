@@ -42,6 +42,11 @@ impl Scope {
         self.possible | self.sensitive
     }
 
+    /// Whether it always binds a slot, and means the same if that is bound beforehand.
+    pub(super) fn joins_on(self, slot: usize) -> bool {
+        (self.certain & !self.sensitive) >> slot & 1 == 1
+    }
+
     /// Whether the bindings of `earlier` can be passed into this.
     pub(super) fn can_follow(self, earlier: Self) -> bool {
         self.sensitive & earlier.possible == 0

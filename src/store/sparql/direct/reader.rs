@@ -202,7 +202,7 @@ impl<'c, 'a> Reader<'c, 'a> {
         // As a table, the values that a filter allows can be where the join starts.
         if let Some((variable, terms)) = allowed_values(condition) {
             let slot = self.slot(variable.clone())?;
-            if (group.scope.certain & !group.scope.sensitive) >> slot & 1 == 1 {
+            if group.scope.joins_on(slot) {
                 return Some(
                     group.join(one_of(slot, terms.iter().map(|it| self.context.terms.id(it)).collect())),
                 );
@@ -221,7 +221,7 @@ impl<'c, 'a> Reader<'c, 'a> {
         self.graph = outer;
         // A pattern that needs no triple still needs the graph to exist.
         let is_anchored = match place {
-            Place::Variable(slot) => (group.scope.certain & !group.scope.sensitive) >> slot & 1 == 1,
+            Place::Variable(slot) => group.scope.joins_on(slot),
             Place::Constant(graph) => self.context.terms.view.has(Pattern::ANY.graph(graph)),
         };
         is_anchored.then_some(group)
