@@ -1,4 +1,4 @@
-"""Times every command that uses a store, and every kind of request, on a small real archive and large synthetic ones.
+"""Times the commands that use a store, and each kind of request that reads, on a small real archive and large synthetic ones.
 
     FOLKGRAPH_DATA=DIR python benches/commands.py [podillia] [songs-20000] [songs-200000]
 
@@ -57,6 +57,7 @@ def commands(store: Path, scratch: Path, catalogue: Path) -> Iterator[tuple[str,
         ["suggest", "genre"],
         ["audit", "genre"],
         ["evaluate", "genre"],
+        ["notes", catalogue],
         ["export"],
         ["check"],
     ]
@@ -66,9 +67,13 @@ def commands(store: Path, scratch: Path, catalogue: Path) -> Iterator[tuple[str,
     waiting = values(store, "[] fg:suggests fg:annotatedGenre ; fg:song/dcterms:identifier ?x", 10)
     yield "review accept", lambda n: ["review", "accept", "genre", waiting[n]]
     yield "review reject", lambda n: ["review", "reject", "genre", waiting[-1 - n]]
+    yield "review undo", lambda n: ["review", "undo", "genre", waiting[n]]
+    yield "review export", lambda n: ["review", "export", scratch / f"sheet-{n}.csv"]
+    yield "review import", lambda _: ["review", "import", scratch / "sheet-0.csv"]
     yield "set", lambda n: ["set", songs[n], "genre", "Another"]
     yield "update", lambda n: ["update", "-e", f"INSERT DATA {{ <urn:note> rdfs:comment {n} }}"]
     yield "labels rename", lambda n: ["labels", "rename", "genre", "Another" + n * "s", "Anothers" + n * "s"]
+    yield "labels move", lambda n: ["labels", "move", "place", place.split(" > ")[-1], f"Region {n}"]
     yield "remove", lambda n: ["remove", songs[10 + n]]
     yield "backup", lambda n: ["backup", scratch / f"backup-{n}"]
     yield "import, again", lambda _: ["import", catalogue, "--collection", "c"]
@@ -86,6 +91,10 @@ def requests(store: Path) -> Iterator[tuple[str, str, str]]:
         yield f"page of a {name}", path, "text/html"
         if name in ("Song", "Genre"):
             yield f"Turtle of a {name}", path, "text/turtle"
+    song = urlsplit(values(store, "?x fg:melody ?melody")[0]).path
+    for extension in ("mid", "abc"):
+        yield f"a song as {extension}", f"{song}?format={extension}", "*/*"
+    yield "/store, one graph", f"/store?graph={quote(values(store, '?x a fg:Analysis')[0])}", "text/turtle"
     yield "/void", "/void", "text/turtle"
     yield "/sparql, one song", f"/sparql?query={quote('SELECT * { ?s a fg:Song } LIMIT 1')}", servers.JSON
 
