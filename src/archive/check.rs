@@ -12,6 +12,10 @@ impl Graph<'_> {
         faults.extend(
             wrong.map(|subject| format!("the inferences about {} are not current", self.term(subject))),
         );
+        if !self.is_hidden_set_current() {
+            faults.push("the list of what is withheld is not current".into());
+        }
+        faults.extend(self.faults_of_sources().err().map(|error| error.to_string()));
         for (song, text) in self.pairs(fg::MELODY) {
             let error = self.text(text).parse::<Melody>().err();
             faults.extend(

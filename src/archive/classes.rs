@@ -148,6 +148,16 @@ impl<'a> Graph<'a> {
         })
     }
 
+    /// The classes directly below one, but for those merged away.
+    pub fn children(&self, class: Id) -> Vec<Id> {
+        let linked: IdSet =
+            self.having(skos::BROADER, class).chain(self.values(class, skos::NARROWER)).collect();
+        linked
+            .iter()
+            .filter(|&child| self.successor(child) == child && self.parents(child).contains(&class))
+            .collect()
+    }
+
     /// The class that one was merged into, or itself.
     pub fn successor(&self, class: Id) -> Id {
         reachable([class], |class| self.values(class, dcterms::IS_REPLACED_BY).take(1)).pop().unwrap_or(class)

@@ -4,15 +4,21 @@ use std::ops::{Deref, DerefMut};
 
 use oxigraph::model::{Literal, NamedNodeRef, TermRef};
 
+use super::history::{Act, Journal};
 use super::iris::BASE_BLOB;
+use super::privacy::{Exposure, Watch};
 use super::vocab::rdf;
 use super::{Error, Graph, Iris, inference, ontology};
-use crate::store::{Id, Pattern, Quad, Store, Transaction};
+use crate::store::{Changes, Id, Pattern, Quad, Store, Transaction};
 
 /// A change to an archive in the making. It is a [`Transaction`] too, and batches its steps in the same way.
+///
+/// Until it is committed it is only a plan. Whatever made it, one check then looks at what it would release.
 pub struct Edit<'s> {
     transaction: Transaction<'s>,
     iris: Iris,
+    pub(super) journal: Journal,
+    pub(super) watch: Watch,
 }
 
 impl<'s> Deref for Edit<'s> {
@@ -33,18 +39,47 @@ impl<'s> Edit<'s> {
     pub(super) fn begin(store: &'s Store) -> Result<Self, Error> {
         let transaction = store.write()?;
         let iris = Iris::of(&transaction.before_batch());
-        let mut edit = Self { transaction, iris };
+        let mut edit = Self { transaction, iris, journal: Journal::default(), watch: Watch::default() };
         edit.set_base(edit.iris.clone());
         if ontology::is_outdated(&edit.before_batch()) {
             inference::update(&mut edit)?;
         }
+        edit.upgrade_privacy();
+        edit.take_changes();
+        edit.journal = Journal::default();
+        edit.watch = Watch::of(&edit.graph());
         Ok(edit)
     }
 
-    pub(super) fn commit(mut self) -> Result<(), Error> {
-        inference::update(&mut self)?;
+    /// Draws every consequence of the change, and tells what it means for the public.
+    pub(super) fn settle(&mut self) -> Result<Exposure, Error> {
+        if !self.is_modified() {
+            return Ok(Exposure::default());
+        }
+        self.uphold_restrictions();
+        inference::update(self)?;
+        Ok(self.settle_privacy())
+    }
+
+    /// Makes a [settled](Self::settle) change durable, as one step of the history.
+    pub(super) fn commit(mut self, act: &Act) -> Result<(), Error> {
+        self.write_history(act)?;
         self.transaction.commit()?;
         Ok(())
+    }
+
+    /// Applies the batch, and hands over what changed since the last call.
+    pub fn take_changes(&mut self) -> Changes {
+        let changes = self.transaction.take_changes();
+        let graph = Graph::new(self.transaction.before_batch());
+        self.journal.note(&graph, &changes);
+        self.watch.note(&graph, &changes);
+        changes
+    }
+
+    /// Applies the batch, and lets nothing follow from what changed since [`take_changes`](Self::take_changes).
+    pub(super) fn discard_changes(&mut self) {
+        self.transaction.take_changes();
     }
 
     /// The maker of this archive's IRIs.
@@ -63,13 +98,7 @@ impl<'s> Edit<'s> {
         Graph::new(self.transaction.before_batch())
     }
 
-    /// Moves every IRI under the archive's base to another base.
-    pub fn rebase(&mut self, iris: Iris) {
-        self.transaction.rename_prefix(self.iris.base(), iris.base());
-        self.set_base(iris);
-    }
-
-    fn set_base(&mut self, iris: Iris) {
+    pub(super) fn set_base(&mut self, iris: Iris) {
         self.transaction.set_blob(BASE_BLOB, Some(iris.base().as_bytes()));
         self.iris = iris;
     }
@@ -89,9 +118,11 @@ impl<'s> Edit<'s> {
     pub fn describe_archive(&mut self, property: NamedNodeRef<'_>, value: Option<TermRef<'_>>) {
         let (curation, archive) = (self.curation(), self.iris.archive());
         let archive = self.intern(&archive);
-        self.view();
+        self.apply();
         self.clear(archive, property);
-        value.into_iter().for_each(|value| _ = self.describe_id(curation, archive).add(property, value));
+        if let Some(value) = value {
+            self.describe_id(curation, archive).add(property, value);
+        }
     }
 
     /// Removes the values of a property from every graph.

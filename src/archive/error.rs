@@ -1,5 +1,7 @@
 //! What can go wrong with an archive.
 
+use super::Release;
+use super::import::Doubt;
 use crate::labels::Kind;
 use crate::store::sparql::UpdateError;
 
@@ -52,6 +54,12 @@ pub enum Error {
         /// The full names that it could stand for.
         candidates: Vec<String>,
     },
+    /// An import could mean two things, and nothing was imported.
+    #[error("nothing was imported, since it is unclear what is meant")]
+    Unclear(Vec<Doubt>),
+    /// Taking a change back would make these public, and nothing was changed.
+    #[error("nothing was taken back, since that would make public what is withheld now")]
+    WouldRelease(Vec<Release>),
     /// The request makes no sense for this archive, or would do harm. The text says what to do instead.
     #[error("{0}")]
     Refused(String),

@@ -4,15 +4,18 @@ use std::ops::Deref;
 
 use oxigraph::model::{LiteralRef, NamedNode, NamedNodeRef, TermRef};
 
-use super::Iris;
+use serde::de::DeserializeOwned;
+
 use super::vocab::{dcterms, fg, rdf, rdfs, skos, xsd};
-use crate::store::{Id, Pattern, View};
+use super::{Access, Error, Iris};
+use crate::store::{self, Id, Pattern, Quad, View};
 
 /// One state of an archive. It is a [`View`] too.
 #[derive(Clone)]
 pub struct Graph<'a> {
     view: View<'a>,
     iris: Iris,
+    access: Access,
 }
 
 impl<'a> Deref for Graph<'a> {
@@ -25,7 +28,17 @@ impl<'a> Deref for Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub(super) fn new(view: View<'a>) -> Self {
-        Self { iris: Iris::of(&view), view }
+        Self { iris: Iris::of(&view), view, access: Access::Private }
+    }
+
+    /// A view that hides what is withheld.
+    pub(super) fn public(view: View<'a>) -> Self {
+        Self { access: Access::Public, ..Self::new(view) }
+    }
+
+    /// Whether this is what anyone may see.
+    pub fn is_public(&self) -> bool {
+        self.access == Access::Public
     }
 
     /// The maker of this archive's IRIs.
@@ -51,6 +64,22 @@ impl<'a> Graph<'a> {
     /// Each subject and value of a property.
     pub fn pairs(&self, property: NamedNodeRef<'_>) -> impl Iterator<Item = (Id, Id)> + use<'a> {
         self.triples(Pattern::ANY.predicate(self.id(property))).map(|quad| (quad.subject, quad.object))
+    }
+
+    /// The first value of a property.
+    pub fn value(&self, subject: Id, property: NamedNodeRef<'_>) -> Option<Id> {
+        self.values(subject, property).next()
+    }
+
+    /// The quads about something that state, as against those that infer.
+    pub(super) fn statements(&self, subject: Id) -> impl Iterator<Item = Quad> + use<'a> {
+        let inferred = self.id(&self.iris.inferred());
+        self.quads(Pattern::ANY.subject(subject)).filter(move |quad| quad.graph != inferred)
+    }
+
+    /// What is kept beside the triples under a name, as JSON.
+    pub(super) fn recalled<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
+        self.blob(name).map(from_json).transpose()
     }
 
     /// The members of a class.
@@ -109,4 +138,13 @@ impl<'a> Graph<'a> {
 /// The literal `true`.
 pub(super) fn truth() -> LiteralRef<'static> {
     LiteralRef::new_typed_literal("true", xsd::BOOLEAN)
+}
+
+/// Reads a blob that [`to_json`] made.
+pub(super) fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    Ok(serde_json::from_slice(bytes).map_err(|error| store::Error::Damaged(error.to_string()))?)
+}
+
+pub(super) fn to_json(value: &impl serde::Serialize) -> Result<String, Error> {
+    Ok(serde_json::to_string(value).map_err(std::io::Error::from)?)
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use oxigraph::model::NamedNode;
+use percent_encoding::percent_decode_str;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Error;
@@ -74,15 +75,32 @@ impl Iris {
         NamedNode::new_unchecked(iri)
     }
 
+    /// The text that the last segment of an IRI was made from.
+    pub fn last_segment(iri: &str) -> String {
+        percent_decode_str(iri.rsplit('/').next().unwrap_or_default()).decode_utf8_lossy().into_owned()
+    }
+
     /// A resource that is named after its content, in which the base does not count.
     pub fn derived(&self, kind: &str, content: &[&str]) -> NamedNode {
-        let parts: Vec<_> = content.iter().map(|part| self.path_of(part).unwrap_or(part)).collect();
+        let parts: Vec<_> = content.iter().map(|part| self.key(part)).collect();
         self.at(&[kind, &format!("{:020x}", xxh3_128(parts.join("\n").as_bytes()) >> 48)])
     }
 
     /// What follows the base in an IRI under it.
     pub fn path_of<'a>(&self, iri: &'a str) -> Option<&'a str> {
         iri.strip_prefix(&self.base)
+    }
+
+    /// What stays of an IRI when the base moves.
+    pub fn key<'a>(&self, iri: &'a str) -> &'a str {
+        self.path_of(iri).unwrap_or(iri)
+    }
+
+    /// Whether an IRI is under the base, and its path begins with a segment such as `song`.
+    pub fn is_below(&self, segment: &str, iri: &str) -> bool {
+        self.path_of(iri)
+            .and_then(|path| path.strip_prefix(segment))
+            .is_some_and(|rest| rest.starts_with('/'))
     }
 
     /// A collection, and the graph of its songs.
@@ -123,6 +141,16 @@ impl Iris {
     /// The graph of the curators' decisions.
     pub fn curation(&self) -> NamedNode {
         self.at(&["graph", "curation"])
+    }
+
+    /// The graph of the digests that remember restrictions.
+    pub fn withheld(&self) -> NamedNode {
+        self.at(&["graph", "withheld"])
+    }
+
+    /// The graph of an RDF file.
+    pub fn source(&self, name: &str) -> NamedNode {
+        self.at(&["source", name])
     }
 
     /// The graph of the inferences.

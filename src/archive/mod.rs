@@ -34,7 +34,8 @@ mod export;
 pub mod findings;
 pub mod form;
 mod graph;
-mod import;
+pub mod history;
+pub mod import;
 mod inference;
 mod iris;
 pub mod lookup;
@@ -42,8 +43,10 @@ mod ontology;
 mod privacy;
 mod provenance;
 pub mod queries;
+mod rebase;
 pub mod recording;
 mod songs;
+mod sources;
 pub mod suggestion;
 mod syntax;
 pub mod vocab;
@@ -51,6 +54,7 @@ mod words;
 
 use std::path::Path;
 
+pub use catalogue::Table;
 pub use classes::Labelling;
 pub use edit::{Description, Edit};
 pub use error::Error;
@@ -59,10 +63,11 @@ pub use graph::Graph;
 pub use import::{ImportOptions, Imported, rdf_format};
 pub use iris::Iris;
 pub use ontology::{ONTOLOGY, SHAPES};
-pub use privacy::Access;
+pub use privacy::{Access, Exposure, Release};
 pub use songs::Songs;
 
 use crate::store::Store;
+use history::Act;
 
 /// A store of songs, labels and findings.
 pub struct Archive {
@@ -104,17 +109,29 @@ impl Archive {
         &self,
         change: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mut edit = Edit::begin(&self.store)?;
-        let outcome = change(&mut edit)?;
-        edit.commit()?;
-        Ok(outcome)
+        Ok(self.edit_as(&Act::default(), change)?.0)
     }
 
-    /// Runs a change for what it reports, and discards it.
+    /// The same, under a name for the history, and telling what the change meant for the public.
+    pub fn edit_as<T, E: From<Error>>(
+        &self,
+        act: &Act,
+        change: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
+    ) -> Result<(T, Exposure), E> {
+        let mut edit = Edit::begin(&self.store)?;
+        let outcome = change(&mut edit)?;
+        let exposure = edit.settle()?;
+        edit.commit(act)?;
+        Ok((outcome, exposure))
+    }
+
+    /// Runs a change for what it reports and would mean for the public, and discards it.
     pub fn rehearse<T, E: From<Error>>(
         &self,
         change: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
-    ) -> Result<T, E> {
-        change(&mut Edit::begin(&self.store)?)
+    ) -> Result<(T, Exposure), E> {
+        let mut edit = Edit::begin(&self.store)?;
+        let outcome = change(&mut edit)?;
+        Ok((outcome, edit.settle()?))
     }
 }

@@ -43,7 +43,8 @@ impl<'s> Edit<'s> {
 
     /// Empties the graph of an analysis for its new results, and returns its description.
     ///
-    /// `input_version` is that of the state it read. If the songs have changed since, it is stale at once.
+    /// `input_version` is that of the state it read. If the songs have changed since, it is stale at once,
+    /// and if any has been withheld since, so is the analysis.
     pub fn replace_analysis(
         &mut self,
         name: &str,
@@ -54,10 +55,14 @@ impl<'s> Edit<'s> {
         let graph = self.iris().analysis(name);
         let graph = self.intern(&graph);
         let is_stale = self.graph().input_version() != input_version;
+        let is_withheld = self.graph().has_withheld_since(input_version);
         self.remove_matching(Pattern::ANY.graph(graph));
         self.stamp(graph, parameters);
         let mut analysis = self.describe_id(graph, graph);
         analysis.a(fg::ANALYSIS).literal(rdfs::LABEL, title).literal(fg::STALE, is_stale);
+        if is_withheld {
+            analysis.add(fg::RESTRICTED, truth());
+        }
         analysis
     }
 

@@ -56,13 +56,14 @@ pub mod fg {
         ARCHIVE "Archive", COLLECTION "Collection", COLUMN "Column", SONG "Song",
         IN_COLLECTION "inCollection", OF_SONG "song", MELODY "melody", VOICE "voice", LYRICS "lyrics",
         TONIC "tonic", YEAR "year", COLLECTOR "collector", SINGER "singer", ACCESS "access",
-        RESTRICTED "restricted", SYNTHETIC "synthetic",
+        RESTRICTED "restricted", STANDS_FOR "standsFor", SYNTHETIC "synthetic",
 
         GENRE_CLASS "Genre", PLACE_CLASS "Place", MODE_CLASS "Mode", TUNE_FAMILY_CLASS "TuneFamily",
         GENRES "genres", PLACES "places", MODES "modes", TUNE_FAMILIES "tuneFamilies",
         GENRE "genre", PLACE "place", MODE "mode", TUNE_FAMILY "tuneFamily",
         ANNOTATED_GENRE "annotatedGenre", ANNOTATED_PLACE "annotatedPlace",
         ANNOTATED_MODE "annotatedMode", ANNOTATED_TUNE_FAMILY "annotatedTuneFamily", PATH "path",
+        FORMER_SONG "formerSong",
 
         DECISION "Decision", ABOUT "about", PROPERTY "property", VALUE "value", REPLACED "replaced",
         REPLACED_IN "replacedIn", AUTHOR "author", REASON "reason",
@@ -79,6 +80,10 @@ pub mod fg {
         ANTECEDENT_SONGS "antecedentSongs", CONSEQUENT_SONGS "consequentSongs", TOTAL_SONGS "totalSongs",
         CATEGORY "category", EXPLORATORY "exploratory", FOLDED_UNDER "foldedUnder", CAUTION "caution",
         VARIANT_GROUPS "variantGroups", COLLECTORS "collectors", SOURCES "sources",
+
+        SUGGESTION "Suggestion", REJECTION "Rejection", SUGGESTS "suggests", LABEL "label",
+        PROBABILITY "probability", INSTEAD_OF "insteadOf", DOUBT "doubt", EVIDENCE "evidence",
+        NEIGHBOUR "neighbour", MODEL "model", DUPLICATE_OF "duplicateOf",
     }
 }
 
@@ -163,4 +168,9 @@ pub fn property(field: Field) -> Option<Iri> {
         Field::Rights => dcterms::RIGHTS,
         Field::Access => fg::ACCESS,
     })
+}
+
+/// Each field that the graph holds, with its property.
+pub fn properties() -> impl Iterator<Item = (Field, Iri)> {
+    Field::all().filter_map(|field| Some((field, property(field)?)))
 }

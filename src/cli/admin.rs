@@ -57,7 +57,7 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct Config {
-    /// The start of every IRI; those that exist move to it
+    /// The start of the archive's own IRIs; those that exist move to it
     #[arg(long, value_name = "IRI", value_parser = Iris::new)]
     base: Option<Iris>,
     /// The archive's name
@@ -118,7 +118,9 @@ impl Config {
         ];
         if self.base.is_some() || settings.iter().any(|(.., value)| value.is_some()) {
             context.edit(&context.create()?, |edit| {
-                self.base.into_iter().for_each(|base| edit.rebase(base));
+                if let Some(base) = self.base {
+                    edit.rebase(base)?;
+                }
                 for (property, text) in
                     settings.iter().filter_map(|(_, property, text)| Some((*property, text.as_deref()?)))
                 {

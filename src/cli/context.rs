@@ -10,7 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::{Format, Table, printable};
 use crate::archive::curation::Signature;
-use crate::archive::{Access, Archive, Edit, Graph};
+use crate::archive::history::Act;
+use crate::archive::{Access, Archive, Edit, Exposure, Graph, Release};
 
 /// Why a command stopped. Each error's own text is meant for the user.
 pub(super) type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -22,13 +23,21 @@ pub(super) struct Context {
     pub(super) is_store_named: bool,
     pub(super) format: Option<Format>,
     pub(super) access: Access,
+    /// What the history calls this command's change.
+    pub(super) act: Act,
     has_failed: AtomicBool,
 }
 
 impl Context {
-    pub(super) fn new(store: PathBuf, is_store_named: bool, format: Option<Format>, private: bool) -> Self {
+    pub(super) fn new(
+        store: PathBuf,
+        is_store_named: bool,
+        format: Option<Format>,
+        private: bool,
+        act: Act,
+    ) -> Self {
         let access = if private { Access::Private } else { Access::Public };
-        Self { store, is_store_named, format, access, has_failed: AtomicBool::new(false) }
+        Self { store, is_store_named, format, access, act, has_failed: AtomicBool::new(false) }
     }
 
     /// Opens the store, which must exist.
@@ -51,16 +60,56 @@ impl Context {
         })
     }
 
-    /// Changes an archive, saying so if another writer must finish first.
+    /// Changes an archive, and says what that meant for the public.
     pub(super) fn edit<T>(
         &self,
         archive: &Archive,
         change: impl FnOnce(&mut Edit<'_>) -> Outcome<T>,
     ) -> Outcome<T> {
+        self.announce_wait(archive);
+        let (outcome, exposure) = archive.edit_as(&self.act, change)?;
+        self.expose(&exposure, Mood::Done);
+        Ok(outcome)
+    }
+
+    /// Says so if another writer must finish first.
+    pub(super) fn announce_wait(&self, archive: &Archive) {
         if archive.store().is_being_written() {
             self.note("Waiting for another folkgraph to finish writing to the store…");
         }
-        archive.edit(change)
+    }
+
+    /// Names all that a change released, and says what it withheld.
+    pub(super) fn expose(&self, exposure: &Exposure, mood: Mood) {
+        if !exposure.released.is_empty() {
+            let verb = mood.choose("Released", "Would release");
+            self.note(format!("{verb} to the public: {}.", Release::listed(&exposure.released)));
+        }
+        if !exposure.upheld.is_empty() {
+            self.note(format!(
+                "Still withheld, since nobody said otherwise: {}. `folkgraph set SONG access public` releases one.",
+                some_of(&exposure.upheld, 50)
+            ));
+        }
+        if exposure.derived > 0 {
+            self.note(format!(
+                "Findings, suggestions and models that rest on what is now withheld {} withheld too, until they are \
+                 made again; `folkgraph analyse` does that.",
+                mood.choose("are", "would be")
+            ));
+        }
+    }
+
+    /// Says so if findings are missing because they are withheld, and tells whether they are.
+    pub(super) fn note_withheld_findings(&self, graph: &Graph<'_>) -> bool {
+        let withholds = graph.withholds_findings();
+        if withholds {
+            self.note(
+                "Some findings or suggestions rest on what is withheld; `folkgraph analyse` makes them anew, and \
+                 --private shows them as they are.",
+            );
+        }
+        withholds
     }
 
     /// Starts the table of results. A column whose name starts with `.` is left out on a terminal.
@@ -101,6 +150,28 @@ impl Context {
     }
 }
 
+/// Whether a message tells what happened, or what would.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mood {
+    Done,
+    Rehearsed,
+}
+
+impl Mood {
+    pub(super) fn choose<T>(self, done: T, rehearsed: T) -> T {
+        match self {
+            Self::Done => done,
+            Self::Rehearsed => rehearsed,
+        }
+    }
+}
+
+/// Who is at work, unless an option says.
+pub(super) fn usual_author() -> String {
+    let names = ["FOLKGRAPH_AUTHOR", "USER", "USERNAME"].into_iter();
+    names.filter_map(|name| std::env::var(name).ok()).next().unwrap_or_else(|| "curator".into())
+}
+
 /// The options by which a curator signs a decision.
 #[derive(clap::Args)]
 pub(super) struct Signing {
@@ -114,11 +185,7 @@ pub(super) struct Signing {
 
 impl Signing {
     pub(super) fn signature(&self) -> Signature {
-        let login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
-        Signature {
-            author: self.author.clone().or_else(login).unwrap_or_else(|| "curator".into()),
-            reason: self.reason.clone(),
-        }
+        Signature { author: self.author.clone().unwrap_or_else(usual_author), reason: self.reason.clone() }
     }
 }
 

@@ -61,7 +61,10 @@ pub(super) enum Command {
         #[command(flatten)]
         signing: Signing,
     },
-    /// Remove songs, a collection or an analysis; the inferences follow
+    /// Erase songs, a collection or an analysis for good; the inferences follow
+    ///
+    /// `undo` cannot bring them back, and no later backup holds them. A restricted song that is imported again is
+    /// restricted again.
     #[command(after_help = "Examples:
   folkgraph remove P0001 P0002
   folkgraph remove --collection podillia")]
@@ -231,15 +234,7 @@ fn remove(
     let removed = match (collection, songs) {
         (None, []) => return Ok("Removed the analysis.".into()),
         (Some(name), []) => edit.remove_collection(name)?,
-        _ => {
-            let find = |song: &String| {
-                edit.graph()
-                    .find_song(&collection.map_or(song.clone(), |collection| format!("{collection}/{song}")))
-            };
-            let ids = songs.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-            edit.remove_songs(ids);
-            songs.len()
-        }
+        _ => edit.remove_named_songs(collection, songs)?,
     };
     Ok(format!("Removed {}.", count(removed, "song")))
 }

@@ -37,7 +37,7 @@ pub(super) struct Demo {
 impl Demo {
     pub(super) fn run(self, outer: &Context) -> Outcome {
         let store = if outer.is_store_named { outer.store.clone() } else { self.folder.join("store") };
-        let context = Context::new(store, true, outer.format, false);
+        let context = Context::new(store, true, outer.format, false, outer.act.clone());
         if Store::exists(&context.store) {
             context.create()?.read(Access::Private, |graph| graph.admit_songs(true))?;
         }

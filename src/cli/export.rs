@@ -12,7 +12,7 @@ use super::output::{Cell, Format, Table};
 use super::{Context, Outcome};
 use crate::archive::vocab::dcterms;
 use crate::archive::{Graph, Parts};
-use crate::write;
+use crate::{intake, write};
 
 /// What no file system takes in a name.
 const NOT_IN_FILE_NAMES: &AsciiSet = &CONTROLS
@@ -30,13 +30,14 @@ const NOT_IN_FILE_NAMES: &AsciiSet = &CONTROLS
 /// Write the archive as RDF, as a catalogue, or as melodies
 ///
 /// What is withheld stays out unless you say --private. TriG or N-Quads with --private is the whole archive,
-/// and imports into an empty store with nothing lost.
+/// and imports into an empty store with nothing lost. A file that songs were imported from is never replaced.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   folkgraph export archive.ttl
   folkgraph export --private everything.trig
   folkgraph export --as ntriples --no-inferred --no-mined
-  folkgraph export catalogue.csv
+  folkgraph export exported.csv
+  folkgraph export --private --collection podillia corrected.csv
   folkgraph export --as midi melodies/")]
 pub(super) struct Export {
     /// The file to write, or for MIDI the folder [default: standard output]
@@ -44,6 +45,9 @@ pub(super) struct Export {
     /// What to write [default: by the file's extension, or else TriG]
     #[arg(long = "as", visible_alias = "syntax", value_name = "SYNTAX", ignore_case = true)]
     syntax: Option<Syntax>,
+    /// For a catalogue: only this collection, in the columns of its own, with the corrections filled in
+    #[arg(long, value_name = "NAME")]
+    collection: Option<String>,
     #[command(flatten)]
     leaving: Leaving,
 }
@@ -100,19 +104,50 @@ impl Export {
             (.., Some(Format::Json)) => Syntax::Json,
             _ => Syntax::Trig,
         };
-        context.read(|graph| match (syntax, &self.output) {
-            (Syntax::Midi, None) => Err("name a folder for the MIDI files".into()),
-            (Syntax::Midi, Some(folder)) => midi(context, graph, folder),
-            (_, None) => self.write(graph, syntax, Box::new(io::stdout().lock())),
-            (_, Some(path)) => write_whole(path, |file| self.write(graph, syntax, Box::new(file))),
+        let is_catalogue = matches!(syntax, Syntax::Csv | Syntax::Tsv | Syntax::Json);
+        if self.collection.is_some() && !is_catalogue {
+            return Err(
+                "--collection is for a catalogue; name a file that ends in .csv, or say --as csv".into()
+            );
+        }
+        context.read(|graph| {
+            match (syntax, &self.output) {
+                (Syntax::Midi, None) => return Err("name a folder for the MIDI files".into()),
+                (Syntax::Midi, Some(folder)) => midi(context, graph, folder)?,
+                (_, None) => self.write(graph, syntax, Box::new(io::stdout().lock()))?,
+                (_, Some(path)) => {
+                    refuse_source(graph, path)?;
+                    write_whole(path, |file| self.write(graph, syntax, Box::new(file)))?;
+                }
+            }
+            if is_catalogue && self.output.is_some() && graph.withholds_songs_or_columns() {
+                context.note("Restricted songs and private columns are left out; --private keeps them.");
+            }
+            Ok(())
         })
+    }
+
+    fn catalogue(&self, graph: &Graph<'_>, format: Format, out: Box<dyn Write>) -> Outcome {
+        let catalogue = self
+            .collection
+            .as_ref()
+            .map_or_else(|| Ok(graph.catalogue()), |it| graph.collection_catalogue(it))?;
+        let header: Vec<_> = catalogue.header.iter().map(String::as_str).collect();
+        let row = |filled: Vec<(usize, String)>| {
+            let mut cells = vec![Cell::Empty; header.len()];
+            for (column, text) in filled {
+                cells[column] = text.into();
+            }
+            cells
+        };
+        Table::new(format, &header, out)?.rows(catalogue.rows.into_iter().map(row))
     }
 
     fn write(&self, graph: &Graph<'_>, syntax: Syntax, out: Box<dyn Write>) -> Outcome {
         let format = match syntax {
-            Syntax::Csv => return catalogue(graph, Format::Csv, out),
-            Syntax::Tsv => return catalogue(graph, Format::Tsv, out),
-            Syntax::Json => return catalogue(graph, Format::Json, out),
+            Syntax::Csv => return self.catalogue(graph, Format::Csv, out),
+            Syntax::Tsv => return self.catalogue(graph, Format::Tsv, out),
+            Syntax::Json => return self.catalogue(graph, Format::Json, out),
             Syntax::Abc | Syntax::Midi => return abc(graph, out),
             Syntax::Trig => RdfFormat::TriG,
             Syntax::Nquads => RdfFormat::NQuads,
@@ -127,24 +162,45 @@ impl Export {
     }
 }
 
-/// Writes a file that appears whole or not at all, so that a failure leaves an earlier one as it was.
-pub(super) fn write_whole(path: &Path, write: impl FnOnce(File) -> Outcome) -> Outcome {
-    let located = |error: io::Error| cannot_write(path, &error);
-    if path.exists() && !path.is_file() {
-        return write(File::create(path).map_err(located)?);
+/// Fails if the archive was imported from a file, since an export holds less than that did.
+fn refuse_source(graph: &Graph<'_>, path: &Path) -> Outcome {
+    if graph.was_imported_from(path)? {
+        return Err(format!(
+            "{} is a file that this archive was imported from; choose another name",
+            path.display()
+        )
+        .into());
     }
-    let draft = tempfile::Builder::new()
-        .make_in(std::path::absolute(path)?.with_file_name(""), |draft| File::create_new(draft))
-        .map_err(located)?;
-    write(draft.as_file().try_clone()?)?;
-    draft.persist(path).map_err(|error| located(error.error))?;
     Ok(())
 }
 
-fn catalogue(graph: &Graph<'_>, format: Format, out: Box<dyn Write>) -> Outcome {
-    let (header, rows) = graph.catalogue();
-    let table = Table::new(format, &header.iter().map(String::as_str).collect::<Vec<_>>(), out)?;
-    table.rows(rows.into_iter().map(|cells| cells.into_iter().map(Cell::from).collect()))
+/// Writes a file that appears whole or not at all, so that a failure leaves an earlier one as it was. It keeps that
+/// one's permissions, and a link stays a link.
+fn write_whole(path: &Path, write: impl FnOnce(File) -> Outcome) -> Outcome {
+    let located = |error: io::Error| cannot_write(path, &error);
+    let earlier = path.metadata().ok();
+    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+        return write(File::create(path).map_err(located)?);
+    }
+    if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
+        return Err(located(io::ErrorKind::PermissionDenied.into()).into());
+    }
+    let target = intake::resolved(path);
+    let draft = tempfile::Builder::new()
+        .make_in(target.with_file_name(""), |draft| File::create_new(draft))
+        .map_err(located)?;
+    if let Some(earlier) = earlier {
+        draft.as_file().set_permissions(earlier.permissions()).map_err(located)?;
+        // A user may not give a file away, and then keeps the mode alone.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            _ = fchown(draft.as_file(), Some(earlier.uid()), Some(earlier.gid()));
+        }
+    }
+    write(draft.as_file().try_clone()?)?;
+    draft.persist(target).map_err(|error| located(error.error))?;
+    Ok(())
 }
 
 fn abc(graph: &Graph<'_>, out: Box<dyn Write>) -> Outcome {

@@ -12,6 +12,7 @@ mod curate;
 mod demo;
 mod export;
 mod form;
+mod history;
 mod import;
 #[cfg(unix)]
 mod interrupt;
@@ -28,8 +29,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::archive::history::Act;
 use context::{Context, Failure, Outcome};
 use output::Format;
 
@@ -80,6 +82,8 @@ enum Command {
     Relabel(relabel::Command),
     #[command(flatten)]
     Curate(curate::Command),
+    #[command(flatten)]
+    History(history::Command),
     Notes(notes::Notes),
     #[command(flatten)]
     Audio(audio::Command),
@@ -103,6 +107,7 @@ impl Command {
             Self::Search(command) => command.run(context),
             Self::Relabel(command) => command.run(context),
             Self::Curate(command) => command.run(context),
+            Self::History(command) => command.run(context),
             Self::Notes(command) => command.run(context),
             Self::Audio(command) => command.run(context),
             Self::Form(command) => command.run(context),
@@ -117,7 +122,7 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let is_store_named = matches.value_source("store") == Some(ValueSource::CommandLine);
-    let context = Context::new(cli.store, is_store_named, cli.format, cli.private);
+    let context = Context::new(cli.store, is_store_named, cli.format, cli.private, act(&matches));
     #[cfg(unix)]
     if !matches!(cli.command, Command::Web(_) | Command::Query(_)) {
         _ = interrupt::say(INTERRUPTED);
@@ -127,6 +132,17 @@ pub fn main() -> ExitCode {
         _ => {}
     }
     context.status()
+}
+
+/// The words of the command without its arguments, and who runs it.
+fn act(matches: &ArgMatches) -> Act {
+    let commands: Vec<_> =
+        std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).collect();
+    let author = commands.iter().find_map(|(_, options)| options.try_get_one::<String>("author").ok()?);
+    Act {
+        action: commands.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" "),
+        author: author.cloned().unwrap_or_else(context::usual_author),
+    }
 }
 
 /// A reader such as `head` that has seen enough is no error.

@@ -85,6 +85,9 @@ impl Query {
             self.param.iter().try_for_each(|(variable, value)| graph.bind(&mut query, variable, value))?;
             let rows = print(context, graph.query(query)?, if shipped.is_some() { ROWS_FOR_READING } else { usize::MAX })?;
             let is_about_rules = text.contains("fg:pValue") || text.contains("fg:concept") || text.contains("fg:Rule");
+            if (is_about_rules || text.contains("fg:Suggestion") || text.contains("fg:suggests")) && context.note_withheld_findings(graph) {
+                return Ok(());
+            }
             if is_about_rules && graph.stale_analyses().next().is_some() {
                 context.warn("songs or labels have changed since some findings were made; `folkgraph analyse` renews them");
             } else if is_about_rules && rows == Some(0) && graph.instances(fg::ANALYSIS).next().is_none() {

@@ -38,7 +38,7 @@ pub(super) struct Serve {
     /// Where to listen; port 0 takes any free one
     #[arg(long, value_name = "ADDRESS:PORT", default_value_t = Settings::default().bind, value_parser = address)]
     bind: SocketAddr,
-    /// The longest that a query may take
+    /// The longest that a query may take, or a client stall
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
     /// The most memory that a query and its answer may take

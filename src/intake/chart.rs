@@ -53,13 +53,11 @@ pub(super) fn read(path: &Path, songs: Vec<Song>, layout: &Layout, batch: &mut B
     let headers: Vec<_> =
         headers.into_iter().filter_map(|(name, text)| Some((name.into(), text.clone()?))).collect();
     // Like MIDI, a chart has no header fields with a conventional meaning.
-    let (record, columns) =
+    let (header, columns) =
         layout.read_headers(Format::Midi, &headers).map_err(|error| error.in_file(path))?;
     let chart = Chart { annotated, bare: billboard::bare(&text) };
-    let complete = |mut song: Song| {
-        song.record.complete_from(record.clone());
-        Song { chart: Some(chart.clone()), ..song }
-    };
-    batch.absorb(Batch { songs: songs.into_iter().map(complete).collect(), columns, ..Batch::default() });
+    let complete = |song: Song| Song { chart: Some(chart.clone()), header: header.clone(), ..song };
+    batch.songs.extend(songs.into_iter().map(complete));
+    batch.add_columns(columns);
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::labels::fold;
 use crate::read::{Error, Format, catalogue};
 
 /// Whether a file holds songs.
-pub(super) fn is_music(path: &Path) -> bool {
+pub fn is_music(path: &Path) -> bool {
     Format::of(path).is_some() || recording::accepts(path) || chart::accepts(path)
 }
 
@@ -23,6 +23,33 @@ pub(super) fn is_catalogue(path: &Path) -> bool {
 
 pub(super) fn is_plain_catalogue_name(stem: &str) -> bool {
     matches!(fold(stem).as_str(), "catalogue" | "catalog" | "metadata" | "index")
+}
+
+/// The tables at the top of a folder that may be catalogues.
+pub fn catalogues_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| catalogue::is_table(path) && is_catalogue(path))
+}
+
+/// What a collection is called unless someone says otherwise: after its catalogue, or after the folder of a
+/// file or of a catalogue that is just called "catalogue".
+pub fn usual_collection(path: &Path, folder: &Path) -> String {
+    let stem = stem(path);
+    if is_catalogue(path) && !is_plain_catalogue_name(&stem) {
+        return stem;
+    }
+    folder.file_name().map_or("songs".into(), |name| name.to_string_lossy().nfc().collect())
+}
+
+/// The one path of a file, however it was named. A file that is missing has that of its folder.
+pub fn resolved(path: &Path) -> PathBuf {
+    let in_folder = || Some(path.with_file_name(".").canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).or_else(|| std::path::absolute(path).ok()).unwrap_or_default()
+}
+
+/// Writes a path as text, even one that is not Unicode.
+pub fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
 }
 
 /// A file's name without its extension, of which a contour has two.

@@ -15,34 +15,24 @@
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 pub mod chart;
+mod digest;
 mod doubts;
+pub mod exported;
 mod files;
+mod job;
 mod plan;
 pub mod recording;
 mod settings;
+mod slips;
 mod song;
 mod source;
 
-pub use doubts::near_duplicates;
+pub use batch::{Batch, Failed, Table};
+pub use digest::Digest;
+pub use files::{catalogues_in, is_music, lossy, resolved, usual_collection};
 pub use settings::{Names, Settings};
+pub use slips::near_duplicates;
 pub use song::{Place, Song};
-pub use source::{Source, sources};
-
-use crate::read::Error;
-use crate::read::catalogue::Column;
-
-/// The songs of one collection, read and ready to be stored.
-#[derive(Debug, Default)]
-pub struct Batch {
-    /// The songs that could be read.
-    pub songs: Vec<Song>,
-    /// The ids of those that could not, where known.
-    pub failed: Vec<String>,
-    /// What became of each column and header field.
-    pub columns: Vec<Column>,
-    /// What is wrong with the input.
-    pub problems: Vec<Error>,
-    /// What was passed over or guessed.
-    pub warnings: Vec<String>,
-}
+pub use source::{EarlierRows, Source, sources};

@@ -1,16 +1,17 @@
 //! Pairing rows with files, and naming the songs that have no id.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::{self, Finder};
-use super::song::{Claim, Job, Place};
-use super::{Batch, Source};
+use super::job::Job;
+use super::{Batch, Digest, EarlierRows, Failed, Place, Song, Source, Table, exported};
 use crate::labels::fold;
 use crate::read::Error;
-use crate::read::catalogue::{self, Catalogue, Layout, Record};
+use crate::read::catalogue::{self, Catalogue, Field, Layout, Refused, Row};
 
 pub(super) struct Plan<'a> {
     source: &'a Source,
@@ -18,7 +19,7 @@ pub(super) struct Plan<'a> {
     batch: &'a mut Batch,
     finder: Finder,
     /// The rows, each with its file if it names one.
-    rows: Vec<(Option<PathBuf>, Claim)>,
+    rows: Vec<(Option<PathBuf>, Song)>,
     /// The music files that were named or found in a folder.
     loose: Vec<PathBuf>,
 }
@@ -52,20 +53,13 @@ impl<'a> Plan<'a> {
                 Ok(path) if files::is_music(&path) => self.loose.push(path),
                 Ok(path)
                     if self.source.paths.contains(&path) || path.ends_with(super::settings::FILE_NAME) => {}
-                Ok(path) if !catalogue::is_table(&path) => passed_over.push(path),
-                Ok(path) if files::is_plain_catalogue_name(&files::stem(&path)) => {
+                Ok(path) if self.is_known_catalogue(&path) => {
                     self.add_catalogue(&path, catalogue::read(&path, self.layout));
                 }
-                // Any other table counts if it lies at the top and lists songs.
-                Ok(path) => {
-                    match (path.parent() == Some(folder)).then(|| catalogue::read(&path, self.layout)) {
-                        Some(Ok(found)) => self.add_catalogue(&path, Ok(found)),
-                        Some(Err(error)) => {
-                            self.batch.warnings.push(format!("{error} (so it is not used as a catalogue)"))
-                        }
-                        None => passed_over.push(path),
-                    }
+                Ok(path) if catalogue::is_table(&path) && path.parent() == Some(folder) => {
+                    self.try_table(&path)
                 }
+                Ok(path) => passed_over.push(path),
             }
         }
         if let [first, others @ ..] = &passed_over[..] {
@@ -76,70 +70,137 @@ impl<'a> Plan<'a> {
         }
     }
 
+    fn is_known_catalogue(&self, path: &Path) -> bool {
+        catalogue::is_table(path) && files::is_plain_catalogue_name(&files::stem(path))
+            || files::is_catalogue(path) && self.source.recalled_tables.contains(&files::resolved(path))
+    }
+
+    /// Any other table at the top of a folder counts unless it is plainly about something else.
+    fn try_table(&mut self, path: &Path) {
+        match catalogue::read(path, self.layout) {
+            Ok(table) if table.columns.is_empty() && !table.refused.iter().any(lists_songs) => {
+                let warning =
+                    |refused: &Refused| format!("{} (so it is not used as a catalogue)", refused.error);
+                self.batch.warnings.extend(table.refused.first().map(warning));
+            }
+            Ok(table) if exported::is_export(&table.columns) && !self.source.recalled_tables.is_empty() => {
+                self.batch.warnings.push(format!("passed over {}: it is an export", path.display()));
+            }
+            table => self.add_catalogue(path, table),
+        }
+    }
+
     fn add_catalogue(&mut self, path: &Path, catalogue: Result<Catalogue, Error>) {
-        let Catalogue { columns, rows, warnings } = match catalogue {
+        let Catalogue { columns, roles, rows, refused } = match catalogue {
             Ok(catalogue) => catalogue,
-            Err(error) => return self.batch.problems.push(error),
+            Err(error) => return self.batch.refuse_unread(error),
         };
-        self.batch.absorb(Batch { columns, warnings, ..Batch::default() });
-        let folder = self.source.settings.files.clone().unwrap_or_else(|| path.with_file_name(""));
-        for row in rows {
-            let place = Place { path: path.to_owned(), row: Some(row.line) };
-            let id = row.record.as_ref().ok().and_then(|record| record.id.clone());
-            match row.record.and_then(|record| self.locate(&folder, record, &place)) {
-                Ok(row) => self.rows.push(row),
-                Err(error) => {
-                    self.batch.problems.push(place.blame(error));
-                    self.batch.failed.extend(id);
-                }
+        if columns.is_empty() {
+            let first = refused.into_iter().next().map(|refused| refused.error);
+            return self
+                .batch
+                .refuse_unread(first.unwrap_or(Error::malformed("the table is empty").in_file(path)));
+        }
+        for refused in refused {
+            if lists_songs(&refused) {
+                self.batch.refuse_unread(refused.error);
+            } else {
+                let Refused { error, sheet, .. } = refused;
+                self.batch.warnings.push(format!("{error} (sheet {}, which was passed over)", sheet.name));
+            }
+        }
+        let folder = self.folder_of_files(path, &rows);
+        let mut table = Table {
+            path: files::resolved(path),
+            digest: Digest::of_file(path).unwrap_or_default(),
+            files: files::resolved(&folder.join(".")),
+            headers: columns.iter().map(|column| column.header.clone()).collect(),
+            roles,
+            is_export: self.source.is_export,
+        };
+        table.headers.retain(|header| !exported::is_bookkeeping(self.source, header));
+        self.batch.add_columns(columns.into_iter().filter(|column| table.headers.contains(&column.header)));
+        let place = Place { path: path.into(), row: None, table: Some(self.batch.tables.len()) };
+        self.batch.tables.push(table);
+        for mut row in rows {
+            if exported::admit(self.source, &mut row, &mut self.batch.private) {
+                self.add_row(&folder, Place { row: Some(row.line), ..place.clone() }, row);
+            }
+        }
+    }
+
+    /// Where a table's files are: where the user says, or beside it, or else where they were before.
+    fn folder_of_files(&mut self, table: &Path, rows: &[Row]) -> PathBuf {
+        let (Source { settings, recalled_files, .. }, beside) = (self.source, table.with_file_name(""));
+        let written = || rows.iter().filter_map(|row| row.record.as_ref().ok()?.file.as_deref()).take(20);
+        let mut holds_any = |folder: &Path| written().any(|file| self.locate(folder, file).is_ok());
+        match (&settings.files, recalled_files) {
+            (Some(chosen), _) => chosen.clone(),
+            (None, Some(before)) if !holds_any(&beside) && holds_any(before) => before.clone(),
+            _ => beside,
+        }
+    }
+
+    fn add_row(&mut self, folder: &Path, place: Place, row: Row) {
+        let Some(testimony) = row.testimony else {
+            self.batch.has_unread_rows = true;
+            return self.batch.problems.extend(row.record.err());
+        };
+        let written = testimony.value(Field::File);
+        let mut song = Song::of_row(Arc::new(testimony), place);
+        let located = match &written {
+            None if !song.is_named => Err(Error::malformed("the row has neither an id nor a file")),
+            None => Ok(None),
+            Some(written) => self.locate(folder, written).map(Some),
+        };
+        match (located, row.record) {
+            (Ok(located), Ok(_)) => {
+                let (file, number) = located.unzip();
+                song.number = number.flatten();
+                self.rows.push((file, song));
+            }
+            (Ok(located), Err(error)) => {
+                let (file, number) = located.unzip();
+                (song.file, song.number) = (file.map(|file| files::resolved(&file).into()), number.flatten());
+                self.batch.refuse(&song, error);
+            }
+            (Err(error), _) => {
+                self.batch.problems.push(song.place.blame(error));
+                self.batch.failed.push(Failed::of_missing_file(&song, folder, written.as_deref()));
             }
         }
     }
 
     /// Finds a row's file. `book.abc#12` means one tune in it.
-    fn locate(
-        &mut self,
-        folder: &Path,
-        record: Record,
-        place: &Place,
-    ) -> Result<(Option<PathBuf>, Claim), Error> {
-        let (file, tune) = match &record.file {
-            None if record.id.is_none() => {
-                return Err(Error::malformed("the row has neither an id nor a file"));
+    fn locate(&mut self, folder: &Path, written: &str) -> Result<(PathBuf, Option<String>), Error> {
+        match (self.finder.find(folder, written), written.rsplit_once('#')) {
+            (Err(_), Some((book, tune))) => {
+                Ok((self.finder.find(folder, book)?, Some(tune.trim().to_owned())))
             }
-            None => (None, None),
-            Some(written) => match (self.finder.find(folder, written), written.rsplit_once('#')) {
-                (Err(_), Some((book, tune))) => {
-                    (Some(self.finder.find(folder, book)?), Some(tune.trim().to_owned()))
-                }
-                (found, _) => (Some(found?), None),
-            },
-        };
-        Ok((file, Claim { id: String::new(), tune, record, place: place.clone() }))
+            (found, _) => Ok((found?, None)),
+        }
     }
 
     /// One job for each file, and one for each row without a file.
-    pub(super) fn jobs(mut self) -> Vec<Job> {
+    pub(super) fn jobs(mut self, earlier_rows: EarlierRows<'_>) -> Vec<Job> {
         self.match_by_id();
         let (mut jobs, mut by_file) = (Vec::<Job>::new(), FxHashMap::default());
         // Two spellings of a path can only meet when files were both listed and found.
         let must_resolve = !self.rows.is_empty() && !self.loose.is_empty() || self.source.paths.len() > 1;
-        let key = |path: &PathBuf| {
-            must_resolve.then(|| path.canonicalize().ok()).flatten().unwrap_or_else(|| path.clone())
-        };
-        for (file, claim) in self.rows {
+        let key = |path: &PathBuf| if must_resolve { files::resolved(path) } else { path.clone() };
+        for (file, song) in self.rows {
             let index =
                 file.as_ref().map_or(jobs.len(), |file| *by_file.entry(key(file)).or_insert(jobs.len()));
             match jobs.get_mut(index) {
-                Some(job) => job.claims.push(claim),
-                None => jobs.push(Job { file, claims: vec![claim] }),
+                Some(job) => job.claims.push(song),
+                None => jobs.push(Job { file, claims: vec![song] }),
             }
         }
+        // The file of a row that was refused is left out with it.
+        by_file.extend(self.batch.failed.iter().filter_map(|failed| Some((failed.file.clone()?, 0))));
         for path in self.loose {
             if by_file.insert(key(&path), 0).is_none() {
-                let place = Place { path: path.clone(), row: None };
-                let claim = Claim { id: String::new(), tune: None, record: Record::default(), place };
-                jobs.push(Job { file: Some(path), claims: vec![claim] });
+                jobs.push(Job { claims: claims_on(&path, earlier_rows), file: Some(path) });
             }
         }
         name_after_files(&mut jobs, &self.source.origin);
@@ -152,14 +213,34 @@ impl<'a> Plan<'a> {
         for path in &self.loose {
             by_stem.entry(fold(&files::stem(path))).or_default().push(path);
         }
-        for (file, claim) in self.rows.iter_mut().filter(|(file, _)| file.is_none()) {
-            if let Some([only]) =
-                claim.record.id.as_ref().and_then(|id| by_stem.get(&fold(id))).map(Vec::as_slice)
-            {
+        for (file, song) in self.rows.iter_mut().filter(|(file, _)| file.is_none()) {
+            if let Some([only]) = by_stem.get(&fold(&song.id)).map(Vec::as_slice) {
                 *file = Some((*only).clone());
             }
         }
     }
+}
+
+/// Whether a sheet that cannot be used is a list of songs all the same, and no page of notes.
+fn lists_songs(refused: &Refused) -> bool {
+    let rows = refused.sheet.rows.iter().take(20).filter_map(|(_, cells)| cells.as_ref().ok());
+    let mut cells = rows.flat_map(|cells| cells.filled());
+    refused.is_about_songs || cells.any(|(_, cell)| files::is_music(Path::new(cell)))
+}
+
+/// The rows that once named a loose file, or else its own claim to be a song.
+fn claims_on(path: &Path, earlier_rows: EarlierRows<'_>) -> Vec<Song> {
+    let place = Place { path: path.into(), row: None, table: None };
+    let recall = |row| {
+        let mut song = Song::of_row(Arc::new(row), place.clone());
+        let written = song.value(Field::File).unwrap_or_default();
+        let is_in_name = |number: &str| path.to_string_lossy().contains(&format!("#{number}"));
+        song.number =
+            written.rsplit_once('#').map(|(_, tune)| tune.trim().to_owned()).filter(|it| !is_in_name(it));
+        song
+    };
+    let claims: Vec<_> = earlier_rows(path).into_iter().map(recall).collect();
+    if claims.is_empty() { vec![Song { place, ..Song::default() }] } else { claims }
 }
 
 /// Names each song after its file: the stem or, where those collide, the path from `root`, with the
@@ -177,14 +258,18 @@ fn name_after_files(jobs: &mut [Job], root: &Path) {
             relative(path) + &path.file_name().unwrap_or_default().to_string_lossy().nfc().collect::<String>()
         }];
     let mut unnamed: Vec<_> =
-        jobs.iter_mut().filter(|job| job.claims.iter().any(|claim| claim.record.id.is_none())).collect();
+        jobs.iter_mut().filter(|job| job.claims.iter().any(|song| !song.is_named)).collect();
     for naming in namings {
-        let mut uses = FxHashMap::<String, usize>::default();
-        for job in &mut unnamed {
-            let name = job.file.as_deref().map(naming).unwrap_or_default();
-            job.claims.iter_mut().for_each(|claim| claim.id.clone_from(&name));
+        let name = |job: &&mut Job| job.file.as_deref().map(naming).unwrap_or_default();
+        let names: Vec<_> = unnamed.iter().map(name).collect();
+        let mut uses = FxHashMap::<&str, usize>::default();
+        for (job, name) in unnamed.iter_mut().zip(&names) {
+            for song in job.claims.iter_mut().filter(|song| !song.is_named) {
+                song.id.clone_from(name);
+            }
             *uses.entry(name).or_default() += 1;
         }
-        unnamed.retain(|job| uses[&job.claims[0].id] > 1);
+        let mut is_shared = names.iter().map(|name| uses[name.as_str()] > 1);
+        unnamed.retain(|_| is_shared.next() == Some(true));
     }
 }

@@ -3,13 +3,13 @@
 //! A song's part is, in this order, what its row says, what the table of boundaries beside the file says, the
 //! whole file if a row describes it as one song, or what segmentation finds.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use super::{Batch, Song};
+use super::{Batch, Digest, Song};
 use crate::labels::fold;
 use crate::music::contour::{Cents, Hertz, Seconds, Span};
-use crate::read::catalogue::{Field, Record};
+use crate::read::catalogue::Field;
 use crate::read::{Error, audio, contour};
 use crate::recording::mode::{self, Performance};
 use crate::recording::pitch::Track;
@@ -31,6 +31,8 @@ pub struct Recording {
     pub span: Span,
     /// Whether segmentation chose that part.
     pub is_machine_cut: bool,
+    /// Whether a person gave it its number on the tape, which otherwise only counts the songs before it.
+    pub is_numbered: bool,
     /// The contour of that part in its text form, at [`mode::RATE`].
     pub contour: String,
     /// What sounds in it; unknown for a ready contour.
@@ -42,12 +44,12 @@ pub struct Recording {
 /// A sound file or a ready contour.
 #[derive(Debug)]
 pub struct File {
-    /// Where it is, as an absolute path.
-    pub path: PathBuf,
+    /// Its name, without its folder.
+    pub name: String,
+    /// What it is recognised by.
+    pub digest: Digest,
     /// How long it lasts.
     pub duration: Seconds,
-    /// The ids of its songs.
-    pub songs: Vec<String>,
 }
 
 /// Whether a file is a recording, or belongs to one.
@@ -65,8 +67,21 @@ fn is_boundaries(path: &Path) -> bool {
 struct Part {
     number: usize,
     title: String,
+    cut: Cut,
+}
+
+/// Where a song lies, and who said so.
+#[derive(Clone, Copy)]
+struct Cut {
     span: Span,
     is_machine_cut: bool,
+    is_numbered: bool,
+}
+
+impl Cut {
+    fn given(span: Span) -> Self {
+        Self { span, is_machine_cut: false, is_numbered: false }
+    }
 }
 
 /// Reads a file for the songs that name it, and adds them to the batch.
@@ -81,27 +96,35 @@ pub(super) fn read(path: &Path, songs: Vec<Song>, batch: &mut Batch) -> Result<(
         None => found
             .into_iter()
             .zip(1..)
-            .map(|(span, number)| Part { number, title: String::new(), span, is_machine_cut: true })
+            .map(|(span, number)| Part {
+                number,
+                title: String::new(),
+                cut: Cut { is_machine_cut: true, ..Cut::given(span) },
+            })
             .collect(),
     };
     let mut placed = Vec::new();
     for song in songs {
         match place(&song, &parts, duration) {
             Ok(songs) => placed.extend(songs),
-            Err(error) => {
-                batch.problems.push(song.place.blame(error));
-                batch.failed.push(song.id);
-            }
+            Err(error) => batch.refuse(&song, error),
         }
     }
-    let ids = placed.iter().map(|(song, ..)| song.id.clone()).collect();
-    let file = Arc::new(File { path: path.canonicalize()?, duration, songs: ids });
-    for (mut song, span, is_machine_cut) in placed {
+    let name = path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let file = Arc::new(File { name, digest: Digest::of_file(path)?, duration });
+    for (mut song, Cut { span, is_machine_cut, is_numbered }) in placed {
         let track = track.excerpt(span);
         let (texture, tonic) = study(&mut song, &track, &mut batch.warnings);
         let contour = track.contour.resampled(mode::RATE).to_string();
-        song.recording =
-            Some(Recording { file: Arc::clone(&file), span, is_machine_cut, contour, texture, tonic });
+        song.recording = Some(Recording {
+            file: Arc::clone(&file),
+            span,
+            is_machine_cut,
+            is_numbered,
+            contour,
+            texture,
+            tonic,
+        });
         batch.songs.push(song);
     }
     Ok(())
@@ -138,13 +161,13 @@ fn given_parts(path: &Path, duration: Seconds) -> Result<Option<Vec<Part>>, Erro
     for (span, label) in &rows {
         let (number, title) = numbered(label);
         // A row that was copied in order to split a song still has the old number.
-        let number =
-            number.filter(|&number| parts.iter().all(|part| part.number != number)).unwrap_or_else(|| {
-                highest += 1;
-                highest
-            });
+        let given = number.filter(|&number| parts.iter().all(|part| part.number != number));
+        let number = given.unwrap_or_else(|| {
+            highest += 1;
+            highest
+        });
         let span = within(*span, duration).map_err(|error| error.in_file(&table))?;
-        parts.push(Part { number, title, span, is_machine_cut: false });
+        parts.push(Part { number, title, cut: Cut { is_numbered: given.is_some(), ..Cut::given(span) } });
     }
     if parts.is_empty() {
         Err(Error::malformed("the table lists no songs").in_file(&table))
@@ -153,49 +176,36 @@ fn given_parts(path: &Path, duration: Seconds) -> Result<Option<Vec<Part>>, Erro
     }
 }
 
-/// The songs that one row or loose file stands for, each with its span and whether a machine chose that.
-fn place(song: &Song, parts: &[Part], duration: Seconds) -> Result<Vec<(Song, Span, bool)>, Error> {
-    let fragment = song
-        .record
-        .file
-        .as_deref()
-        .and_then(|file| file.rsplit_once('#'))
-        .map(|(_, fragment)| fragment.trim());
-    let song_of = |part: &Part, is_renamed: bool| {
-        let mut song = song.clone();
-        if is_renamed {
-            song.id = format!("{}#{}", song.id, part.number);
-        }
-        if !part.title.is_empty() && song.record.value(Field::Title).is_none() {
-            song.record.values.push((Field::Title, part.title.as_str().into()));
-        }
-        (song, part.span, part.is_machine_cut)
+/// The songs that one row or loose file stands for, each with its place.
+fn place(song: &Song, parts: &[Part], duration: Seconds) -> Result<Vec<(Song, Cut)>, Error> {
+    let song_of = |part: &Part, is_numbered_by_tape: bool| {
+        let mut song = if is_numbered_by_tape { song.numbered(part.number) } else { song.clone() };
+        song.fall_back_on(Field::Title, Some(&part.title).filter(|title| !title.is_empty()));
+        (song, part.cut)
     };
-    if let Some(span) = stated_span(&song.record, duration)? {
-        let mut song = song.clone();
-        if song.record.id.is_none() {
-            song.id = format!("{}#{}", song.id, span.start.0);
-        }
-        return Ok(vec![(song, span, false)]);
+    if let Some(span) = stated_span(song, duration)? {
+        let song = if song.is_named { song.clone() } else { song.numbered(span.start.0) };
+        return Ok(vec![(song, Cut::given(span))]);
     }
-    if let Some(number) = fragment.and_then(|fragment| fragment.parse::<usize>().ok()) {
+    if let Some(number) = song.number.as_ref().and_then(|number| number.parse::<usize>().ok()) {
         let missing = || Error::malformed(format!("the recording has no song number {number}"));
         let part = parts.iter().find(|part| part.number == number).ok_or_else(missing)?;
-        return Ok(vec![song_of(part, song.record.id.is_none())]);
+        return Ok(vec![song_of(part, !song.is_named)]);
     }
-    let is_one_song = (song.record.id.is_some() || song.record.file.is_some()) && duration <= LONGEST_SONG;
-    Ok(if parts.iter().all(|part| part.is_machine_cut) && (is_one_song || parts.len() < 2) {
-        vec![(song.clone(), Span::new(0.0, duration.0), false)]
+    let is_one_song = song.row.is_some() && duration <= LONGEST_SONG;
+    Ok(if parts.iter().all(|part| part.cut.is_machine_cut) && (is_one_song || parts.len() < 2) {
+        vec![(song.clone(), Cut::given(Span::new(0.0, duration.0)))]
     } else {
         parts.iter().map(|part| song_of(part, parts.len() > 1)).collect()
     })
 }
 
 /// The span in a row's `start` and `end` columns, of which one may be empty.
-fn stated_span(record: &Record, duration: Seconds) -> Result<Option<Span>, Error> {
+fn stated_span(song: &Song, duration: Seconds) -> Result<Option<Span>, Error> {
     let time = |name: &str| {
-        let cell = record.kept.iter().find(|(header, _)| fold(header) == name);
-        cell.map(|(_, cell)| contour::clock(cell)).transpose()
+        let mut kept = song.row_entries().iter().filter(|entry| entry.role.field.is_none());
+        let entry = kept.find(|entry| fold(&entry.role.headers[0]) == name);
+        entry.map(|entry| contour::clock(&entry.cells[0])).transpose()
     };
     match (time("start")?, time("end")?) {
         (None, None) => Ok(None),
@@ -227,7 +237,7 @@ fn study(song: &mut Song, track: &Track, warnings: &mut Vec<String>) -> (Option<
         ));
         return (Some(texture), None);
     }
-    if let Some(Err(error)) = song.record.value(Field::Tonic).map(str::parse::<Hertz>) {
+    if let Some(Err(error)) = song.value(Field::Tonic).map(|tonic| tonic.parse::<Hertz>()) {
         warnings.push(format!("the tonic of {} will be estimated: {error}", song.id));
     }
     song.melody = transcribe::melody(&transcribe::notes(track));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::labels::Kind;
+use crate::labels::{Kind, fold};
 use crate::music::SyntaxError;
 use crate::read::catalogue::{Field, Layout};
 use crate::read::{Error, text};
@@ -30,10 +30,18 @@ pub struct Settings {
     pub levels: BTreeMap<String, String>,
     /// For each scheme, what stands between several labels.
     pub several: BTreeMap<String, String>,
-    /// The columns to withhold from the public.
+    /// The columns to withhold from the public. Even their names stay out of provenance.
+    #[serde(skip_serializing)]
     pub private: Vec<String>,
     /// Columns that were private and are to be so no longer.
+    #[serde(skip_serializing)]
     pub public: Vec<String>,
+    /// For the id of a stored song, what the source now calls it.
+    #[serde(skip)]
+    pub same: BTreeMap<String, String>,
+    /// The ids of songs in the source that are none of the stored ones.
+    #[serde(skip)]
+    pub new: Vec<String>,
 }
 
 /// The names of some columns.
@@ -69,17 +77,22 @@ impl Settings {
         fallback.column.extend(ours.column);
         fallback.levels.extend(ours.levels);
         fallback.several.extend(ours.several);
+        let is_among = |name: &String, names: &[String]| names.iter().any(|other| fold(other) == fold(name));
+        fallback.private.retain(|name| !is_among(name, &ours.public));
         fallback.private.extend(ours.private);
         fallback.public.extend(ours.public);
         Self {
             collection: ours.collection.or(fallback.collection),
             files: ours.files.or(fallback.files),
             voice: ours.voice.or(fallback.voice),
+            same: ours.same,
+            new: ours.new,
             ..fallback
         }
     }
 
-    pub(super) fn layout(&self) -> Result<Layout, SyntaxError> {
+    /// What these settings say of the columns.
+    pub fn layout(&self) -> Result<Layout, SyntaxError> {
         let mut layout = Layout::default();
         for (field, names) in &self.column {
             match names {
@@ -93,7 +106,6 @@ impl Settings {
         for (scheme, separator) in &self.several {
             layout.separate_labels(scheme_of(scheme, separator)?, separator);
         }
-        self.private.iter().for_each(|header| layout.make_private(header));
         Ok(layout)
     }
 }

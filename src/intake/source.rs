@@ -1,6 +1,7 @@
 //! Sorting the paths that a user names into collections.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -8,12 +9,11 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::plan::Plan;
 use super::{Batch, Settings, doubts, files, settings};
-use crate::labels::fold;
-use crate::read::catalogue::{Column, Field};
+use crate::read::catalogue::{Role, Testimony};
 use crate::read::{Error, Options};
 
 /// The catalogues and files of one collection.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Source {
     /// The collection's name.
     pub collection: String,
@@ -21,12 +21,26 @@ pub struct Source {
     pub settings: Settings,
     /// The folder that it came from, by which two collections of one name can be told apart.
     pub origin: PathBuf,
+    /// The files and folders that were named.
+    pub paths: Vec<PathBuf>,
     /// Whether a catalogue or folder was named, so that songs which it lacks have vanished.
     pub is_whole: bool,
-    /// Columns to withhold besides those of the settings, which need not exist.
-    pub still_private: Vec<String>,
-    pub(super) paths: Vec<PathBuf>,
+    /// Whether it is one collection's part of an [exported](super::exported) catalogue.
+    pub is_export: bool,
+    /// Whether the collection is stored already.
+    pub is_known: bool,
+    /// Whether that was found out from its songs.
+    pub is_recognised: bool,
+    /// How the collection's columns were read before, the latest first.
+    pub recalled_roles: Vec<Arc<Role>>,
+    /// Where its catalogue's files were before.
+    pub recalled_files: Option<PathBuf>,
+    /// The tables that it came from before.
+    pub recalled_tables: Vec<PathBuf>,
 }
+
+/// Gives the rows that named a file when it was last imported.
+pub type EarlierRows<'a> = &'a dyn Fn(&Path) -> Vec<Testimony>;
 
 /// One source for each collection. A `folkgraph.toml` in a folder, or beside a file, adds to `settings`.
 ///
@@ -43,7 +57,8 @@ pub fn sources(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Source>, Er
         let origin = origin.canonicalize().unwrap_or_else(|_| origin.to_owned());
         let kept = Some(origin.join(settings::FILE_NAME)).filter(|file| file.is_file());
         let settings = settings.or(kept.map_or(Ok(Settings::default()), |file| Settings::load(&file))?);
-        let collection = settings.collection.clone().unwrap_or_else(|| usual_name(&leader, &origin));
+        let collection =
+            settings.collection.clone().unwrap_or_else(|| files::usual_collection(&leader, &origin));
         let collection: String = collection.trim().nfc().collect();
         if collection.is_empty() {
             return Err(Error::malformed("a collection needs a name; give one with --collection"));
@@ -59,29 +74,33 @@ pub fn sources(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Source>, Er
                 settings,
                 origin,
                 is_whole,
-                still_private: Vec::new(),
                 paths: vec![path.clone()],
+                is_export: false,
+                is_known: false,
+                is_recognised: false,
+                recalled_roles: Vec::new(),
+                recalled_files: None,
+                recalled_tables: Vec::new(),
             }),
         }
     }
     Ok(sources)
 }
 
-fn usual_name(path: &Path, folder: &Path) -> String {
-    let stem = files::stem(path);
-    if files::is_catalogue(path) && !files::is_plain_catalogue_name(&stem) {
-        return stem;
-    }
-    folder.file_name().map_or("songs".into(), |name| name.to_string_lossy().into_owned())
-}
-
 impl Source {
     /// Reads every song. A bad row or file becomes a problem of the batch; bad settings are an error.
     pub fn read(&self, progress: &ProgressBar) -> Result<Batch, Error> {
+        self.read_with(&|_| Vec::new(), progress)
+    }
+
+    /// The same, where a file that comes without its catalogue is still read as its rows said.
+    pub fn read_with(&self, earlier_rows: EarlierRows<'_>, progress: &ProgressBar) -> Result<Batch, Error> {
         let mut layout = self.settings.layout().map_err(Error::malformed)?;
-        self.still_private.iter().for_each(|header| layout.make_private(header));
+        for role in &self.recalled_roles {
+            layout.recall(role);
+        }
         let mut batch = Batch::default();
-        let jobs = Plan::new(self, &layout, &mut batch).jobs();
+        let jobs = Plan::new(self, &layout, &mut batch).jobs(earlier_rows);
         progress.inc_length(jobs.len() as u64);
         let options = Options { voice: self.settings.voice.clone() };
         let outcomes: Vec<Batch> = jobs
@@ -92,62 +111,20 @@ impl Source {
         for outcome in outcomes {
             batch.absorb(outcome);
         }
-        for field in [Field::Title, Field::Lyrics].into_iter().filter(|&field| layout.withholds(field)) {
-            let columns = vec![Column {
-                header: field.to_string(),
-                field: None,
-                private: true,
-                instead_of: Some(field),
-            }];
-            batch.absorb(Batch { columns, ..Batch::default() });
-        }
         doubts::refuse_shared_ids(&mut batch);
         batch.problems.extend(doubts::cycles(&batch.songs));
 
-        let missing = layout.mapped_headers().find(|name| !batch.has_column(name));
-        match missing.filter(|_| !batch.columns.is_empty() || batch.problems.is_empty()) {
+        // Settings that a catalogue needs are no mistake when one of its files comes alone.
+        let is_judged =
+            (self.is_whole || !self.is_known) && (!batch.columns.is_empty() || batch.problems.is_empty());
+        match layout.mapped_headers().find(|name| is_judged && !batch.has_column(name)) {
             Some(name) => Err(batch.no_such_column(name)),
             None => Ok(batch),
         }
     }
-}
 
-impl Batch {
-    pub(super) fn absorb(&mut self, other: Self) {
-        self.songs.extend(other.songs);
-        self.failed.extend(other.failed);
-        self.problems.extend(other.problems);
-        self.warnings.extend(other.warnings);
-        for column in other.columns {
-            if !self.columns.iter().any(|known| known.header == column.header) {
-                self.columns.push(column);
-            }
-        }
-    }
-
-    fn has_column(&self, name: &str) -> bool {
-        self.columns.iter().any(|column| fold(&column.header) == fold(name))
-    }
-
-    /// Fails unless `name` is of a column that is now withheld: a slip here would publish it.
-    pub fn require_private(&self, name: &str) -> Result<(), Error> {
-        let named = self.columns.iter().find(|column| fold(&column.header) == fold(name));
-        let is_field = || name.parse::<Field>().is_ok() && self.columns.iter().any(|column| column.private);
-        match named {
-            Some(column) if column.field.as_deref() == Some("id") => Err(Error::unsupported(
-                "a private id, since it is part of the song's IRI; choose another id column",
-            )),
-            None if !is_field() => Err(self.no_such_column(name)),
-            _ => Ok(()),
-        }
-    }
-
-    fn no_such_column(&self, name: &str) -> Error {
-        let known: Vec<_> =
-            self.columns.iter().take(60).map(|column| format!("`{}`", column.header)).collect();
-        Error::malformed(format!(
-            "no column or header field is named `{name}`; there are {}",
-            known.join(", ")
-        ))
+    /// The tables among its paths.
+    pub fn tables(&self) -> impl Iterator<Item = &PathBuf> {
+        self.paths.iter().filter(|path| files::is_catalogue(path))
     }
 }

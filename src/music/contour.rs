@@ -15,11 +15,11 @@ use std::str::FromStr;
 use super::{Pitch, SyntaxError};
 
 /// A time or a length on the clock.
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, serde::Serialize, serde::Deserialize)]
 pub struct Seconds(pub f64);
 
 /// A stretch of a recording.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Span {
     /// Where it begins.
     pub start: Seconds,
@@ -36,6 +36,16 @@ impl Span {
     /// How long it lasts.
     pub fn length(self) -> Seconds {
         Seconds(self.end.0 - self.start.0)
+    }
+
+    /// For how long it runs together with another.
+    pub fn overlap(self, other: Self) -> Seconds {
+        Seconds((self.end.0.min(other.end.0) - self.start.0.max(other.start.0)).max(0.0))
+    }
+
+    /// Whether it shares with another more than half of the shorter of the two.
+    pub fn coincides_with(self, other: Self) -> bool {
+        2.0 * self.overlap(other).0 > self.length().0.min(other.length().0)
     }
 }
 

@@ -21,6 +21,9 @@ pub enum Format {
 }
 
 impl Format {
+    /// Every format.
+    pub const ALL: [Self; 5] = [Self::Midi, Self::MusicXml, Self::Abc, Self::Kern, Self::Mei];
+
     /// The format that a file's extension names, in any case.
     pub fn of(path: &Path) -> Option<Self> {
         Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {

@@ -5,6 +5,7 @@
 //! notes, and [`mode`] and [`encoder`] compare contours.
 
 pub mod encoder;
+pub mod excerpt;
 pub mod mode;
 pub mod pitch;
 pub mod segment;

@@ -52,8 +52,9 @@ pub use view::View;
 
 /// The version of the layout on disk. A change to it needs a migration and a fixture of the old one.
 ///
-/// Format 1 is format 2 with one term in each block, so a write need only raise the number.
-pub const FORMAT_VERSION: u32 = 2;
+/// Format 1 is format 2 with one term in each block. Format 3 has the same tables, with blobs that an earlier
+/// writer would leave out of date. So a write need only raise the number.
+pub const FORMAT_VERSION: u32 = 3;
 
 /// A store on disk. Any number of processes may read it while one writes.
 pub struct Store {

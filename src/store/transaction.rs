@@ -4,7 +4,7 @@ use std::fs::File;
 use std::mem::take;
 
 use heed::RwTxn;
-use oxigraph::model::{NamedNodeRef, TermRef};
+use oxigraph::model::TermRef;
 use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxHashMap;
 
@@ -28,6 +28,24 @@ impl Changes {
         self.added.iter().chain(&self.removed)
     }
 
+    /// Cancels each quad that both came and went.
+    pub fn net(mut self) -> Self {
+        if self.added.is_empty() || self.removed.is_empty() {
+            return self;
+        }
+        self.added.par_sort_unstable();
+        self.removed.par_sort_unstable();
+        let (mut net, mut removed) = (Self::default(), self.removed.into_iter().peekable());
+        for quad in self.added {
+            net.removed.extend(std::iter::from_fn(|| removed.next_if(|other| *other < quad)));
+            if removed.next_if_eq(&quad).is_none() {
+                net.added.push(quad);
+            }
+        }
+        net.removed.extend(removed);
+        net
+    }
+
     /// Whether nothing came or went.
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.removed.is_empty()
@@ -47,6 +65,8 @@ pub struct Transaction<'s> {
     encoded: Vec<u8>,
     known: FxHashMap<Hash, Id>,
     unregistered: Vec<(Hash, Id)>,
+    /// The highest number in use when it began, and now.
+    last_old_id: Id,
     last_id: Id,
     /// The newest terms, which are not stored yet.
     draft: Draft,
@@ -61,8 +81,10 @@ pub struct Transaction<'s> {
 impl<'s> Transaction<'s> {
     pub(super) fn new(store: &'s Store, mut txn: RwTxn<'s>, turn: File) -> Result<Self, Error> {
         store.tables.stamp(&mut txn)?;
+        let last_id = store.tables.dictionary.last_id(&txn)?;
         Ok(Self {
-            last_id: store.tables.dictionary.last_id(&txn)?,
+            last_old_id: last_id,
+            last_id,
             store,
             txn,
             _turn: turn,
@@ -107,6 +129,17 @@ impl<'s> Transaction<'s> {
         Ok(id)
     }
 
+    /// Whether no quad had a term when the transaction began.
+    pub fn is_new(&self, term: Id) -> bool {
+        term > self.last_old_id
+    }
+
+    /// Applies the batch, and tells whether anything has changed.
+    pub fn is_modified(&mut self) -> bool {
+        self.apply();
+        self.modified
+    }
+
     /// Adds a quad, unless it is there.
     pub fn insert(&mut self, quad: Quad) {
         self.insertions.push(quad.key(Order::Spog));
@@ -135,12 +168,17 @@ impl<'s> Transaction<'s> {
         }
     }
 
-    /// Applies the batch, and shows the state so far.
-    pub fn view(&mut self) -> View<'_> {
+    /// Applies the batch.
+    pub fn apply(&mut self) {
         if !self.failure.has_happened() {
             let applied = self.apply_batch();
             self.failure.keep(applied);
         }
+    }
+
+    /// Applies the batch, and shows the state so far.
+    pub fn view(&mut self) -> View<'_> {
+        self.apply();
         self.before_batch()
     }
 
@@ -151,29 +189,20 @@ impl<'s> Transaction<'s> {
 
     /// Applies the batch, and shows what changed since [`take_changes`](Self::take_changes).
     pub fn changes(&mut self) -> &Changes {
-        self.view();
+        self.apply();
         &self.changes
     }
 
     /// Applies the batch, and hands over what changed since the last call.
     pub fn take_changes(&mut self) -> Changes {
-        self.view();
+        self.apply();
         take(&mut self.changes)
     }
 
-    /// Gives every IRI that starts with `old` the start `new`.
-    pub fn rename_prefix(&mut self, old: &str, new: &str) {
-        let view = self.view();
-        let renamed = |id| match view.term(id) {
-            TermRef::NamedNode(iri) => Some((id, format!("{new}{}", iri.as_str().strip_prefix(old)?))),
-            _ => None,
-        };
-        let renamed: Vec<_> = view.all_ids().into_iter().filter_map(renamed).collect();
-        let renamed: FxHashMap<Id, Id> =
-            renamed.iter().map(|(id, iri)| (*id, self.intern(NamedNodeRef::new_unchecked(iri)))).collect();
-        let quads: Vec<Quad> = self.view().quads(Pattern::ANY).collect();
+    /// Puts other terms in place of some, wherever they stand in these quads.
+    pub fn replace_terms(&mut self, quads: impl IntoIterator<Item = Quad>, terms: &FxHashMap<Id, Id>) {
         for quad in quads {
-            let [subject, predicate, object, graph] = quad.ids().map(|id| *renamed.get(&id).unwrap_or(&id));
+            let [subject, predicate, object, graph] = quad.ids().map(|id| *terms.get(&id).unwrap_or(&id));
             self.remove(quad);
             self.insert(Quad::new(subject, predicate, object, graph));
         }
@@ -239,7 +268,7 @@ impl<'s> Transaction<'s> {
     }
 
     fn unused_terms(&mut self) -> Vec<Id> {
-        self.view();
+        self.apply();
         let view = self.before_batch();
         let in_counts: IdSet =
             view.counts(None).into_iter().flat_map(|(predicate, graph, _)| [predicate, graph]).collect();

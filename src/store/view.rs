@@ -125,6 +125,23 @@ impl<'a> View<'a> {
         self.failure.keep(self.tables.blobs.get(self.txn, name.as_bytes())).flatten()
     }
 
+    /// The blobs whose names begin with `prefix`, in order of name.
+    pub fn blobs(&self, prefix: &str) -> Vec<(&'a str, &'a [u8])> {
+        let rows = self.tables.blobs.prefix_iter(self.txn, prefix.as_bytes()).and_then(Iterator::collect);
+        let rows: Vec<(&[u8], &[u8])> = self.failure.keep(rows).unwrap_or_default();
+        rows.into_iter().filter_map(|(name, bytes)| Some((str::from_utf8(name).ok()?, bytes))).collect()
+    }
+
+    /// The last of their names.
+    pub fn last_blob(&self, prefix: &str) -> Option<&'a str> {
+        let last = self
+            .tables
+            .blobs
+            .rev_prefix_iter(self.txn, prefix.as_bytes())
+            .and_then(|mut rows| rows.next().transpose());
+        str::from_utf8(self.failure.keep(last)??.0).ok()
+    }
+
     /// The quads that match: by predicate and object within a subject, and otherwise by object and subject
     /// within a predicate.
     pub fn quads(&self, pattern: Pattern) -> Quads<'a> {

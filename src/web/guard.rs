@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 
 use super::http::{FORM, Outcome, Refusal, Reply, Request};
-use super::{Settings, Site};
+use super::{Settings, Site, connections};
 use crate::archive::Access;
 
 /// The largest request: ample for a query, and for a curator a whole graph.
@@ -178,6 +178,6 @@ pub(super) fn seal(mut reply: Reply, access: Access, origin: Option<String>) -> 
         Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
     };
     let headers: HeaderMap = reply.headers.into_iter().filter_map(header).collect();
-    (StatusCode::from_u16(reply.status).unwrap_or_default(), headers, axum::body::Body::from(reply.body))
-        .into_response()
+    let body = reply.file.map_or_else(|| reply.body.into(), connections::streamed);
+    (StatusCode::from_u16(reply.status).unwrap_or_default(), headers, body).into_response()
 }

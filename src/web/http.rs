@@ -1,5 +1,9 @@
 //! Requests and replies as plain values.
 
+use std::fs::File;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
 use axum::body::Bytes;
 use axum::http::{HeaderMap, Method, StatusCode};
 use serde::{Deserialize, Serialize};
@@ -102,6 +106,16 @@ pub(super) struct Reply {
     pub(super) headers: Vec<(String, String)>,
     #[serde(skip)]
     pub(super) body: Bytes,
+    /// What is sent in place of a body that is too long to hold.
+    #[serde(skip)]
+    pub(super) file: Option<FilePart>,
+}
+
+/// Some bytes of an open file, which other replies may be reading too.
+#[derive(Debug)]
+pub(super) struct FilePart {
+    pub(super) file: Arc<Mutex<File>>,
+    pub(super) range: Range<u64>,
 }
 
 impl Reply {
@@ -113,7 +127,7 @@ impl Reply {
     }
 
     pub(super) fn empty(status: StatusCode) -> Self {
-        Self { status: status.as_u16(), headers: Vec::new(), body: Bytes::new() }
+        Self { status: status.as_u16(), headers: Vec::new(), body: Bytes::new(), file: None }
     }
 
     pub(super) fn see_other(location: String) -> Self {

@@ -14,6 +14,7 @@
 
 mod assets;
 mod audio;
+mod connections;
 mod endpoint;
 mod guard;
 mod http;
@@ -27,7 +28,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use axum::serve::ListenerExt;
 
 pub use endpoint::{WORKER_COMMAND, work};
 pub use guard::new_secret;
@@ -42,7 +42,7 @@ use http::{Outcome, Refusal, Request};
 pub struct Settings {
     /// Where to listen.
     pub bind: SocketAddr,
-    /// The longest that a query or update may take.
+    /// The longest that a query or update may take, and that a client may stall.
     pub timeout: Duration,
     /// The most memory that one may take, its answer included, in megabytes.
     pub megabytes: u64,
@@ -83,6 +83,8 @@ struct Site {
     pool: Pool,
     /// What a curator's cookie holds, so that the token itself never sits in a browser.
     session: String,
+    excerpts: audio::Excerpts,
+    backlog: connections::Backlog,
     /// The map of recordings for the public and for curators, once it has been asked for.
     layouts: [std::sync::Mutex<Option<pages::Layout>>; 2],
 }
@@ -99,6 +101,8 @@ impl Server {
         })?;
         let site = Site {
             pool: Pool::new(store, &settings)?,
+            excerpts: Default::default(),
+            backlog: connections::Backlog::new(settings.megabytes),
             archive,
             settings,
             session: new_secret()?,
@@ -119,10 +123,10 @@ impl Server {
         // This thread only passes bytes on: pages are made on blocking threads, and queries in workers.
         tokio::runtime::Builder::new_current_thread().max_blocking_threads(32).enable_all().build()?.block_on(
             async {
-                let listener = tokio::net::TcpListener::from_std(listener)?
-                    .tap_io(|stream| _ = stream.set_nodelay(true));
+                let listener = tokio::net::TcpListener::from_std(listener)?;
+                let patience = site.settings.timeout;
                 let router = axum::Router::new().fallback(move |request| answer(site.clone(), request));
-                axum::serve(listener, router).await
+                connections::serve(listener, router, patience).await
             },
         )
     }
@@ -131,9 +135,10 @@ impl Server {
 async fn answer(site: Arc<Site>, request: axum::extract::Request) -> axum::response::Response {
     let origin = guard::allowed_origin(&site.settings, request.headers());
     let (access, outcome) = match guard::admit(&site, request).await {
-        Ok(request) => (request.access, route(site, request).await),
+        Ok(request) => (request.access, route(Arc::clone(&site), request).await),
         Err(refusal) => (Access::Public, Err(refusal)),
     };
+    let outcome = outcome.and_then(|reply| site.backlog.admit(reply));
     guard::seal(outcome.unwrap_or_else(Into::into), access, origin)
 }
 

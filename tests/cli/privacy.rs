@@ -79,5 +79,5 @@ fn a_private_column_stays_so_until_it_is_released() {
         assert!(!scratch.ok(&["export"]).contains("secret"), "{options:?}");
     }
     scratch.ok(&["import", "songs.csv", "--public-column", "singer"]);
-    assert_eq!(scratch.select("?song fg:singer ?x"), ["secret one"]);
+    assert_eq!(scratch.select("?song fg:singer ?x"), ["secret one", "secret two"]);
 }

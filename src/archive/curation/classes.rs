@@ -1,12 +1,15 @@
-//! Renaming, moving and merging genres, places and other labels. A label keeps its IRI throughout.
+//! Renaming and moving genres, places and other labels.
+//!
+//! A label keeps its IRI, but for one that is withheld. Its IRI and old names would give it away if a public song
+//! came to have it, so a new label takes its place, and it stays withheld.
 
-use oxigraph::model::Literal;
+use oxigraph::model::{Literal, NamedNode};
 
 use super::Signature;
-use crate::archive::vocab::{SchemeTerms, dcterms, fg, skos};
-use crate::archive::{Edit, Error, Graph};
+use crate::archive::vocab::{SchemeTerms, skos};
+use crate::archive::{Description, Edit, Error, Graph};
 use crate::labels::{Kind, fold};
-use crate::store::{Id, Pattern, Quad};
+use crate::store::{Id, IdSet, Pattern, Quad};
 
 impl Graph<'_> {
     /// Another class of the scheme with this name, directly under `parent` or at the top.
@@ -14,14 +17,14 @@ impl Graph<'_> {
         let is_named = |&other: &Id| {
             self.values(other, skos::PREF_LABEL).any(|label| fold(self.text(label)) == fold(name))
         };
-        let is_placed = |&other: &Id| {
-            parent.map_or_else(
-                || self.parents(other).is_empty(),
-                |parent| self.parents(other).contains(&parent),
-            )
+        let siblings = match parent {
+            Some(parent) => self.children(parent),
+            None => self
+                .instances(SchemeTerms::from(kind).class)
+                .filter(|&it| self.parents(it).is_empty())
+                .collect(),
         };
-        let others = self.instances(SchemeTerms::from(kind).class).filter(|&other| other != class);
-        others.filter(is_named).filter(is_placed).find(|&other| self.successor(other) == other)
+        siblings.into_iter().filter(is_named).find(|&other| other != class && self.successor(other) == other)
     }
 
     fn refuse_namesake(&self, kind: Kind, class: Id, name: &str, parent: Option<Id>) -> Result<(), Error> {
@@ -33,7 +36,7 @@ impl Graph<'_> {
         })
     }
 
-    fn refuse_cycle(&self, class: Id, target: Id) -> Result<(), Error> {
+    pub(super) fn refuse_cycle(&self, class: Id, target: Id) -> Result<(), Error> {
         match self.ancestors(target).contains(&class) {
             true => Err(Error::Refused(format!(
                 "`{}` is `{}` or lies within it, which would make a cycle",
@@ -45,7 +48,7 @@ impl Graph<'_> {
     }
 }
 
-impl Edit<'_> {
+impl<'s> Edit<'s> {
     /// Gives a class another name: in one language, or in place of the one by which it is shown. The old
     /// name stays as an alternative, by which catalogues still find it.
     pub fn rename_class(
@@ -74,13 +77,18 @@ impl Edit<'_> {
         };
         let (old, mut kept): (Vec<_>, Vec<_>) =
             labels.iter().partition(|&&label| graph.ranked(label).0 == new.language());
-        let (new, property, alternative) =
-            (self.intern(&new), self.intern(skos::PREF_LABEL), self.intern(skos::ALT_LABEL));
+        let (is_withheld, parent) = (graph.is_restricted(class), graph.parents(class).first().copied());
+        let new = self.intern(&new);
+        kept.push(new);
+        if is_withheld {
+            let successor = self.mint_successor(kind, &kept, parent);
+            return self.merge_classes(kind, class, successor, by);
+        }
+        let [property, alternative] = [skos::PREF_LABEL, skos::ALT_LABEL].map(|it| self.intern(it));
         self.remove(Quad::new(class, alternative, new, curation));
         old.into_iter()
             .filter(|&label| label != new)
             .for_each(|label| self.insert(Quad::new(class, alternative, label, curation)));
-        kept.push(new);
         self.decide(class, property, &kept, by);
         Ok(())
     }
@@ -101,61 +109,61 @@ impl Edit<'_> {
             graph.string(class, skos::PREF_LABEL).unwrap_or_default(),
             parent,
         )?;
-        self.set_parents(class, parent.as_slice(), by);
+        if graph.is_restricted(class) {
+            let names: Vec<_> = graph.values(class, skos::PREF_LABEL).collect();
+            let successor = self.mint_successor(kind, &names, parent);
+            return self.merge_classes(kind, class, successor, by);
+        }
+        let former = graph.parents(class);
+        self.drop_narrower_links(&former, &[class].into_iter().collect(), by);
+        let broader = self.intern(skos::BROADER);
+        self.decide(class, broader, parent.as_slice(), by);
         Ok(())
     }
 
-    fn set_parents(&mut self, class: Id, parents: &[Id], by: &Signature) {
-        let (broader, narrower) = (self.intern(skos::BROADER), self.intern(skos::NARROWER));
-        for former in self.graph().subjects(narrower, class).collect::<Vec<_>>() {
-            let others: Vec<_> =
-                self.graph_before().objects(former, narrower).filter(|&other| other != class).collect();
-            self.decide(former, narrower, &others, by);
-        }
-        self.decide(class, broader, parents, by);
-    }
-
-    /// Merges one class into another: its songs and the classes below it go there, now and at later imports.
-    pub fn merge_classes(&mut self, kind: Kind, class: Id, into: Id, by: &Signature) -> Result<(), Error> {
-        let graph = self.graph();
-        graph.refuse_cycle(class, into)?;
-        let below = graph
-            .descendants([class])
-            .into_iter()
-            .filter(|&child| graph.parents(child).contains(&class) && graph.successor(child) == child);
-        for child in below.collect::<Vec<_>>() {
-            let graph = self.graph();
-            match graph
-                .namesake(kind, child, graph.string(child, skos::PREF_LABEL).unwrap_or_default(), Some(into))
-                .filter(|&twin| twin != class)
-            {
-                Some(twin) => self.merge_classes(kind, child, twin, by)?,
-                None => {
-                    let parents: Vec<_> = graph
-                        .parents(child)
-                        .into_iter()
-                        .map(|parent| if parent == class { into } else { parent })
-                        .collect();
-                    self.set_parents(child, &parents, by);
-                }
+    /// Takes some classes out of what a thesaurus lists below their former parents.
+    pub(super) fn drop_narrower_links(&mut self, parents: &[Id], children: &IdSet, by: &Signature) {
+        let narrower = self.intern(skos::NARROWER);
+        for &parent in parents {
+            let (gone, others): (Vec<_>, Vec<_>) =
+                self.graph_before().objects(parent, narrower).partition(|&child| children.contains(child));
+            if !gone.is_empty() {
+                self.decide(parent, narrower, &others, by);
             }
         }
+    }
+
+    /// Makes a label with some names, to take the place of one that is withheld.
+    pub(super) fn mint_successor(&mut self, kind: Kind, names: &[Id], parent: Option<Id>) -> Id {
         let graph = self.graph();
-        let mentions = [SchemeTerms::from(kind).annotated, fg::REPLACED]
-            .map(|property| Pattern::ANY.predicate(graph.id(property)).object(class));
-        let is_about_song =
-            |quad: &Quad| graph.values(quad.subject, fg::ABOUT).all(|subject| graph.is_a(subject, fg::SONG));
-        for quad in mentions
-            .into_iter()
-            .flat_map(|pattern| graph.quads(pattern))
-            .filter(is_about_song)
-            .collect::<Vec<_>>()
-        {
-            self.remove(quad);
-            self.insert(Quad { object: into, ..quad });
+        let name = names.iter().map(|&name| graph.ranked(name)).min().unwrap_or_default().1;
+        let above = parent.map(|parent| graph.compose_path(parent)).unwrap_or_default();
+        let usual =
+            graph.iris().class(kind, above.split(" > ").filter(|name| !name.is_empty()).chain([name]));
+        let numbered = (2..).map(|number| NamedNode::new_unchecked(format!("{}_{number}", usual.as_str())));
+        let is_free = |iri: &NamedNode| !graph.has(Pattern::ANY.subject(graph.id(iri)));
+        let iri = [usual.clone()].into_iter().chain(numbered).find(is_free).unwrap_or(usual.clone());
+        let mut label = self.mint_class(kind, &iri, parent);
+        for &name in names {
+            label.link(skos::PREF_LABEL, name);
         }
-        let replaced_by = self.intern(dcterms::IS_REPLACED_BY);
-        self.decide(class, replaced_by, &[into], by);
-        Ok(())
+        label.subject
+    }
+
+    /// Makes one of the archive's own labels, as yet without a name.
+    pub(in crate::archive) fn mint_class(
+        &mut self,
+        kind: Kind,
+        iri: &NamedNode,
+        parent: Option<Id>,
+    ) -> Description<'_, 's> {
+        let (terms, schemes) = (SchemeTerms::from(kind), self.iris().schemes());
+        let schemes = self.intern(&schemes);
+        let mut label = self.describe(schemes, iri);
+        label.a(terms.class).add(skos::IN_SCHEME, terms.scheme);
+        if let Some(parent) = parent {
+            label.link(skos::BROADER, parent);
+        }
+        label
     }
 }

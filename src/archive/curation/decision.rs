@@ -1,5 +1,6 @@
 //! Making, undoing and respecting decisions.
 
+use oxigraph::model::NamedNode;
 use rustc_hash::FxHashMap;
 
 use super::Signature;
@@ -25,12 +26,28 @@ impl Graph<'_> {
         chain
     }
 
+    /// An IRI named after some content, unless a song that once had the same id took that one along.
+    pub(in crate::archive) fn unused_iri(&self, kind: &str, content: &[&str]) -> NamedNode {
+        let mut iri = self.iris().derived(kind, content);
+        while self.has(Pattern::ANY.subject(self.id(&iri))) {
+            iri = self.iris().derived(kind, &[iri.as_str()]);
+        }
+        iri
+    }
+
+    /// The first decision on each property of a subject that curators have taken over, with that property.
+    pub(in crate::archive) fn first_decisions(&self, subject: Id) -> impl Iterator<Item = (Id, Id)> {
+        let first =
+            self.having(fg::ABOUT, subject).filter(|&it| self.value(it, prov::WAS_REVISION_OF).is_none());
+        first.filter_map(|decision| Some((decision, self.property_of(decision)?)))
+    }
+
     fn property_of(&self, decision: Id) -> Option<Id> {
         self.values(decision, fg::PROPERTY).next()
     }
 
     /// The quads that state a property of a subject, as against those that infer it.
-    pub(super) fn stated(&self, subject: Id, property: Id) -> Vec<Quad> {
+    pub(in crate::archive) fn stated(&self, subject: Id, property: Id) -> Vec<Quad> {
         let inferred = self.id(&self.iris().inferred());
         self.quads(Pattern::ANY.subject(subject).predicate(property))
             .filter(|quad| quad.graph != inferred)
@@ -65,8 +82,8 @@ impl Edit<'_> {
         let (curation, graph) = (self.curation(), self.graph_before());
         let earlier = graph.decisions(subject, property);
         let iri = graph
-            .iris()
-            .derived("decision", &[graph.text(subject), graph.text(property), &earlier.len().to_string()]);
+            .unused_iri("decision", &[graph.text(subject), graph.text(property), &earlier.len().to_string()]);
+        self.journal.mention(subject);
         self.remove_matching(Pattern::ANY.subject(subject).predicate(property));
         values.iter().for_each(|&value| self.insert(Quad::new(subject, property, value, curation)));
 
@@ -100,23 +117,23 @@ impl Edit<'_> {
             graph.values(decision, fg::REPLACED).map(|value| graph.successor(value)).collect();
         self.remove_matching(Pattern::ANY.subject(subject).predicate(property));
         self.remove_matching(Pattern::ANY.subject(decision));
+        self.journal.mention(subject);
         restored.into_iter().for_each(|value| self.insert(Quad::new(subject, property, value, home)));
         Ok(())
     }
 
     /// States a source's facts about a subject, but for properties that a curator has taken over. Returns
-    /// the names of those on which the source has changed its word.
+    /// those on which the source has changed its word.
     pub(in crate::archive) fn state_unless_decided(
         &mut self,
         source: Id,
         subject: Id,
         mut facts: Vec<(Id, Id)>,
-    ) -> Vec<String> {
+        speaks_of: impl Fn(Id) -> bool,
+    ) -> Vec<Id> {
         let graph = self.graph_before();
-        let is_first = |&decision: &Id| graph.values(decision, prov::WAS_REVISION_OF).next().is_none();
         let (mut rewritten, mut overruled) = (Vec::new(), Vec::new());
-        for decision in graph.having(fg::ABOUT, subject).filter(is_first) {
-            let Some(property) = graph.property_of(decision) else { continue };
+        for (decision, property) in graph.first_decisions(subject).filter(|&(_, it)| speaks_of(it)) {
             let mut values: Vec<_> =
                 facts.extract_if(.., |fact| fact.0 == property).map(|fact| fact.1).collect();
             values.sort_unstable();
@@ -126,8 +143,7 @@ impl Edit<'_> {
                 && !graph.values(decision, fg::REPLACED).eq(values.iter().copied())
             {
                 overruled.extend(
-                    (!graph.objects(subject, property).eq(values.iter().copied()))
-                        .then(|| graph.name(property).to_owned()),
+                    (!graph.objects(subject, property).eq(values.iter().copied())).then_some(property),
                 );
                 rewritten.push((decision, values));
             }
@@ -160,8 +176,8 @@ impl Edit<'_> {
                 self.insert(quad);
             }
         }
-        contested
-            .into_iter()
-            .for_each(|((source, subject), facts)| _ = self.state_unless_decided(source, subject, facts));
+        contested.into_iter().for_each(|((source, subject), facts)| {
+            _ = self.state_unless_decided(source, subject, facts, |_| true)
+        });
     }
 }

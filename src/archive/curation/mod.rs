@@ -34,6 +34,7 @@
 
 mod classes;
 mod decision;
+mod merging;
 mod removal;
 mod songs;
 mod update;

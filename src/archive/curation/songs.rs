@@ -32,11 +32,16 @@ impl Graph<'_> {
         song: Id,
         name: &str,
     ) -> Result<(Option<Field>, oxigraph::model::NamedNode), Error> {
-        let collection =
-            self.values(song, fg::IN_COLLECTION).next().map_or("", |collection| self.name(collection));
+        let collection = self.value(song, fg::IN_COLLECTION).map_or("", |collection| self.name(collection));
         let column = self.iris().column(collection, name);
-        match name.parse::<Field>() {
-            _ if self.flag(self.id(&column), fg::RESTRICTED) => Ok((None, column)),
+        let field = name.parse::<Field>();
+        if let Ok(field) = field
+            && let Some(private) = self.column_in_place_of(collection, field)?
+        {
+            return Ok((None, private));
+        }
+        match field {
+            Ok(field) if field.is_descriptive() && self.is_restricted(self.id(&column)) => Ok((None, column)),
             Ok(field) => match vocab::property(field).filter(|_| field != Field::Id) {
                 Some(property) => Ok((Some(field), property.into())),
                 None => Err(Error::Refused(format!(
@@ -60,6 +65,9 @@ impl Edit<'_> {
         by: &Signature,
     ) -> Result<(), Error> {
         let (field, property) = self.graph().property_named(song, name)?;
+        if field == Some(Field::Access) {
+            self.watch.consent_to(song);
+        }
         let mut ids = Vec::new();
         for value in values.iter().map(|value| value.trim()).filter(|value| !value.is_empty()) {
             match field {
@@ -80,11 +88,14 @@ impl Edit<'_> {
     /// Takes back the latest decision on a song's field.
     pub fn undo_field(&mut self, song: Id, name: &str) -> Result<(), Error> {
         let graph = self.graph();
-        let (_, property) = graph.property_named(song, name)?;
+        let (field, property) = graph.property_named(song, name)?;
         let latest = graph.decisions(song, graph.id(&property)).pop();
         let latest = latest.ok_or_else(|| {
             Error::Refused(format!("no decision on the {name} of {} stands", graph.song_name(song)))
         })?;
+        if field == Some(Field::Access) {
+            self.watch.consent_to(song);
+        }
         self.undo(latest)
     }
 

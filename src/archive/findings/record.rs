@@ -13,7 +13,7 @@ use crate::store::{Id, Pattern};
 
 impl Edit<'_> {
     /// Replaces the graph of an analysis with at most `keep` of each class's findings, and returns how many
-    /// it wrote. A rule that another analysis states already is left to it.
+    /// it wrote. A rule that another public analysis states already is left to it.
     pub fn record(&mut self, report: &Report, keep: usize) -> usize {
         let (question, settings) = (&report.question, &report.settings);
         let mut parameters =
@@ -38,7 +38,9 @@ impl Edit<'_> {
         let (inferred, concept) = (graph.id(&graph.iris().inferred()), graph.id(fg::CONCEPT));
         let is_taken = |iri: &NamedNode| {
             let mut statements = graph.quads(Pattern::ANY.subject(graph.id(iri)).predicate(concept));
-            statements.any(|quad| quad.graph != analysis && quad.graph != inferred)
+            statements.any(|quad| {
+                quad.graph != analysis && quad.graph != inferred && !graph.is_restricted(quad.graph)
+            })
         };
         let name = |statement: &Statement| {
             let is_kept = has_room(statement.finding.class) && report.sides(statement).iter().all(exists);
@@ -49,6 +51,8 @@ impl Edit<'_> {
         for (statement, rule) in
             report.statements.iter().zip(&rules).filter_map(|(statement, rule)| Some((statement, (*rule)?)))
         {
+            // An analysis that is withheld may state it still, with older counts.
+            self.remove_matching(Pattern::ANY.subject(rule));
             self.write_rule(analysis, rule, report, statement);
             if let Some(parent) = statement.fold.and_then(|fold| rules[fold.under()]) {
                 self.describe_id(analysis, rule).link(fg::FOLDED_UNDER, parent);

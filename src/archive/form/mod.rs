@@ -18,7 +18,7 @@ pub use tagging::Tagging;
 use super::recording::decimal;
 use super::recording::terms::{END, START};
 use super::vocab::{Iri, fg};
-use super::{Description, Error, Graph, Iris, Songs};
+use super::{Description, Graph, Iris, Songs};
 use crate::form::Lettering;
 use crate::intake::Song;
 use crate::music::chart::{Chart, Section, SectionClass};
@@ -63,7 +63,7 @@ fn class_iri(class: SectionClass) -> NamedNode {
 
 /// Adds to a song that is being imported. Every further resource must point to it with `fg:song`, by which
 /// it is replaced, withheld and removed along with the song.
-pub(super) fn describe(description: &mut Description<'_, '_>, song: &Song) -> Result<(), Error> {
+pub(super) fn describe(description: &mut Description<'_, '_>, song: &Song, id: &str) {
     let mut progression = Progression::default();
     if let Some(melody) = &song.melody {
         description.literal(terms::LETTERED_FORM, Lettering::of(melody).to_string());
@@ -75,12 +75,11 @@ pub(super) fn describe(description: &mut Description<'_, '_>, song: &Song) -> Re
         progression = chart.progression(std::iter::once(0..chart.lines.len()));
         let timed: Vec<_> = sections.iter().map(|section| TimedSection::new(chart, section)).collect();
         describe_sections(description, terms::ANNOTATED_SECTION, "section", &timed);
-        parts::describe(description, song.id.as_str(), &stored.annotated);
+        parts::describe(description, id, &stored.annotated);
     }
     if !progression.is_empty() {
         description.literal(terms::PROGRESSION, progression.to_string());
     }
-    Ok(())
 }
 
 /// Writes a song's sections as web annotations, each of a media fragment of the song.

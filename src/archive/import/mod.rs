@@ -1,24 +1,60 @@
-//! Songs into the graph. Importing again writes only what differs, and leaves the curators' decisions be.
+//! Songs and RDF into the graph.
+//!
+//! A source changes only what it speaks of, and leaves the curators' decisions be. An import first finds out which
+//! [collection](home) each source is and which stored [song](identity) each of its songs is. It then lays what they
+//! say over what was said before, and [writes](write) what differs. Nothing is committed while a [`Doubt`] stands.
+//!
+//! ```
+//! use folkgraph::archive::Archive;
+//! use folkgraph::archive::import::Request;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let (archive, catalogue) = (Archive::create(&folder.path().join("store"))?, folder.path().join("songs.csv"));
+//! let request = Request { paths: vec![catalogue.clone()], ..Request::default() };
+//! let import = || archive.import(request.read(Some(&archive), &indicatif::ProgressBar::hidden())?, "curator");
+//!
+//! std::fs::write(&catalogue, "id,title,access\n1,Rain song,restricted\n")?;
+//! import()?;
+//! std::fs::write(&catalogue, "id,title\n001,Rain song\n")?;
+//! let report = import()?;
+//! assert_eq!((report.collections[0].renamed.len(), report.collections[0].restricted), (1, 1));
+//! # Ok::<_, Box<dyn std::error::Error>>(())
+//! ```
 
+mod arrival;
+mod collection;
 mod columns;
+mod draft;
+mod echo;
+mod gazetteer;
+mod home;
+mod identity;
+mod ids;
+mod inheritance;
 mod parse;
 mod rdf;
+mod repeats;
+mod report;
 mod resolve;
+mod restore;
+mod thesauri;
 mod values;
+mod write;
 
-use oxigraph::model::Literal;
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
 
 pub use rdf::rdf_format;
+pub use report::{Doubt, Imported, Repeat, Report};
 pub(super) use resolve::Resolver;
 pub(super) use values::literal;
 
-use super::vocab::{self, SchemeTerms, dcterms, fg};
-use super::{Edit, Error, form, privacy, recording};
-use crate::intake::{Batch, Song, Source};
-use crate::read::catalogue::Field;
-use crate::store::{Id, IdSet, Pattern};
+use super::history::Act;
+pub use super::sources::Renaming;
+use super::{Access, Archive, Edit, Error};
+use crate::intake::{self, Batch, Settings, Source};
+use crate::labels::Kind;
 
 /// What an import may do besides adding and updating songs.
 #[derive(Debug, Clone, Copy, Default)]
@@ -29,209 +65,93 @@ pub struct ImportOptions {
     pub synthetic: bool,
 }
 
-/// What an import did. Songs are given by their ids.
-#[derive(Debug, Default)]
-pub struct Imported {
-    /// The new songs.
-    pub added: Vec<String>,
-    /// The songs that differ from before.
-    pub updated: Vec<String>,
-    /// How many songs are as they were.
-    pub unchanged: usize,
-    /// The songs of the collection that the source no longer has.
-    pub vanished: Vec<String>,
-    /// How many of the songs are withheld from the public.
-    pub restricted: usize,
-    /// The batch without its songs, and with any further problems and warnings.
-    pub notes: Batch,
+/// What to import, and how.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    /// Catalogues, folders, music files and RDF.
+    pub paths: Vec<PathBuf>,
+    /// How to read them.
+    pub settings: Settings,
+    /// The scheme that an RDF thesaurus is for.
+    pub scheme: Option<Kind>,
+    /// What else it may do.
+    pub options: ImportOptions,
+    /// Only to tell what would happen.
+    pub is_dry_run: bool,
+}
+
+/// The sources of a request, read and not yet stored.
+pub struct Input<'r> {
+    request: &'r Request,
+    rdf: Vec<PathBuf>,
+    collections: Vec<(Source, Batch)>,
+}
+
+impl Request {
+    /// Reads the catalogues and music, as the archive that they are for read them before. Other writers need not
+    /// wait for that, and a new archive need not exist yet.
+    pub fn read(&self, archive: Option<&Archive>, progress: &ProgressBar) -> Result<Input<'_>, Error> {
+        let (rdf, others): (Vec<_>, Vec<_>) =
+            self.paths.iter().cloned().partition(|it| rdf_format(it).is_some());
+        let sources = intake::sources(&others, &self.settings)?;
+        let collections = match archive {
+            Some(archive) => archive.read(Access::Private, |graph| graph.read_sources(sources, progress))?,
+            None => home::read_first_sources(sources, progress)?,
+        };
+        Ok(Input { request: self, rdf, collections })
+    }
+}
+
+impl Archive {
+    /// Imports what was read, in one step. A bad row or file is a problem in the report, and the others go in.
+    pub fn import(&self, input: Input<'_>, author: &str) -> Result<Report, Error> {
+        let request = input.request;
+        let apply = |edit: &mut Edit<'_>| edit.import_all(input);
+        let (report, exposure) = if request.is_dry_run {
+            self.rehearse(apply)?
+        } else {
+            let action = if request.options.prune { "import --prune" } else { "import" };
+            self.edit_as(&Act { action: action.into(), author: author.into() }, apply)?
+        };
+        Ok(Report { exposure, ..report })
+    }
 }
 
 impl Edit<'_> {
-    /// Stores the songs that were read from a source.
+    /// RDF goes first, so that the songs can use a thesaurus that comes with them.
+    fn import_all(&mut self, Input { request, rdf, collections }: Input<'_>) -> Result<Report, Error> {
+        let mut report = Report::default();
+        // Beside songs, the name of a collection is theirs.
+        let name = request.settings.collection.as_deref().filter(|_| request.paths.len() == 1);
+        for path in &rdf {
+            match self.import_rdf(path, name, request.scheme) {
+                Ok(imported) => report.rdf.push(imported),
+                Err(Error::Read(error)) => report.problems.push(error),
+                Err(error) => return Err(error),
+            }
+        }
+        for (source, batch) in collections {
+            report.collections.push(self.import_collection(&source, batch, request.options)?);
+        }
+        let doubts: Vec<_> = report.collections.iter().flat_map(|it| it.doubts.iter().cloned()).collect();
+        if !doubts.is_empty() && !request.is_dry_run {
+            return Err(Error::Unclear(doubts));
+        }
+        let has_news = request.is_dry_run || report.collections.iter().any(|it| !it.added.is_empty());
+        if has_news && !report.collections.is_empty() {
+            report.slips = self.graph().likely_slips();
+        }
+        Ok(report)
+    }
+
+    /// Stores the songs that were read from a source, unless it is unclear what they mean.
     pub fn import(
         &mut self,
         source: &Source,
-        mut batch: Batch,
+        batch: Batch,
         options: ImportOptions,
     ) -> Result<Imported, Error> {
-        self.graph().admit_songs(options.synthetic)?;
-        let name = source.collection.as_str();
-        let collection = self.iris().collection(name);
-        let collection = self.intern(&collection);
-        let earlier: Vec<Id> = self.graph().having(fg::IN_COLLECTION, collection).collect();
-        let changes_before = self.changes().iter().count();
-        self.declare_columns(source, collection, &batch)?;
-
-        // In order of id, so that the same table gives the same store however its rows are sorted.
-        let mut songs = std::mem::take(&mut batch.songs);
-        songs.sort_unstable_by(|a, b| a.id.cmp(&b.id));
-        let written = self.write_songs(name, collection, &songs, &mut batch)?;
-        let mut imported = self.compare(&written, &earlier, collection);
-        self.guard_origin(source, &imported)?;
-        if !written.is_empty() {
-            let mut description = self.describe_id(collection, collection);
-            description.a(fg::COLLECTION).literal(dcterms::TITLE, name);
-            if options.synthetic {
-                description.literal(fg::SYNTHETIC, true);
-            }
-        }
-        imported.vanished = self.vanished(&earlier, &written, source.is_whole, &batch, options.prune)?;
-        if self.changes().iter().count() > changes_before {
-            self.stamp(collection, &serde_json::to_value(&source.settings).unwrap_or_default());
-        }
-        let is_restricted = |song: &&Song| song.record.value(Field::Access).is_some_and(privacy::restricts);
-        Ok(Imported { restricted: songs.iter().filter(is_restricted).count(), notes: batch, ..imported })
+        let imported = self.import_collection(source, batch, options)?;
+        if imported.doubts.is_empty() { Ok(imported) } else { Err(Error::Unclear(imported.doubts)) }
     }
-
-    fn write_songs<'s>(
-        &mut self,
-        name: &str,
-        collection: Id,
-        songs: &'s [Song],
-        notes: &mut Batch,
-    ) -> Result<Vec<(Id, &'s str)>, Error> {
-        let mut resolver = Resolver::new(&self.graph(), songs.iter().flat_map(|song| &song.record.labels));
-        let melodies: Vec<_> =
-            songs.par_iter().map(|song| song.melody.as_ref().map(ToString::to_string)).collect();
-        let (iris, mut columns, mut written) = (self.iris().clone(), FxHashMap::default(), Vec::new());
-        for (song, melody) in songs.iter().zip(melodies) {
-            let labels =
-                song.record.labels.iter().map(|label| Ok((label.kind, resolver.resolve(self, label)?)));
-            let labels = match labels.collect::<Result<Vec<_>, Error>>() {
-                Ok(labels) => labels,
-                Err(error) => {
-                    notes.problems.push(song.place.blame(crate::read::Error::malformed(error)));
-                    notes.failed.push(song.id.clone());
-                    continue;
-                }
-            };
-            let node = self.intern(&iris.song(name, &song.id));
-            let parts: Vec<_> = self.graph_before().having(fg::OF_SONG, node).collect();
-            for subject in parts.into_iter().chain([node]) {
-                self.remove_matching(Pattern::ANY.subject(subject).graph(collection));
-            }
-            let mut description = self.describe_id(collection, node);
-            description
-                .a(fg::SONG)
-                .literal(dcterms::IDENTIFIER, song.id.as_str())
-                .link(fg::IN_COLLECTION, collection);
-            for (property, text) in [(fg::MELODY, melody), (fg::VOICE, song.voice.clone())] {
-                text.into_iter().for_each(|text| _ = description.literal(property, text));
-            }
-            recording::describe(&mut description, song)?;
-            form::describe(&mut description, song)?;
-
-            let mut facts = Vec::new();
-            for (kind, class) in labels {
-                facts.push((self.intern(SchemeTerms::from(kind).annotated), class));
-            }
-            for (field, text) in &song.record.values {
-                facts.extend(
-                    vocab::property(*field)
-                        .map(|property| (self.intern(property), self.intern(&literal(*field, text)))),
-                );
-            }
-            for (header, text) in &song.record.kept {
-                let column =
-                    *columns.entry(header).or_insert_with(|| self.intern(&iris.column(name, header)));
-                facts.push((column, self.intern(&Literal::from(text.as_str()))));
-            }
-            let overruled = self.state_unless_decided(collection, node, facts);
-            notes.warnings.extend(overruled.into_iter().map(|what| {
-                format!(
-                    "the {what} of {} has changed in the source, but a curator's decision on it stands",
-                    song.id
-                )
-            }));
-            written.push((node, song.id.as_str()));
-        }
-        Ok(written)
-    }
-
-    fn compare(&mut self, written: &[(Id, &str)], earlier: &[Id], collection: Id) -> Imported {
-        let mut changed: IdSet =
-            self.changes().iter().filter(|quad| quad.graph == collection).map(|quad| quad.subject).collect();
-        let graph = self.graph();
-        let owners: Vec<_> = graph
-            .pairs(fg::OF_SONG)
-            .filter(|(part, _)| changed.contains(*part))
-            .map(|(_, song)| song)
-            .collect();
-        changed.extend(owners);
-        let (earlier, mut imported) = (earlier.iter().copied().collect::<IdSet>(), Imported::default());
-        for &(node, id) in written {
-            match (earlier.contains(node), changed.contains(node)) {
-                (false, _) => imported.added.push(id.to_owned()),
-                (true, true) => imported.updated.push(id.to_owned()),
-                (true, false) => imported.unchanged += 1,
-            }
-        }
-        imported
-    }
-
-    /// Refuses to overwrite the songs of another folder that merely has the same name.
-    fn guard_origin(&mut self, source: &Source, imported: &Imported) -> Result<(), Error> {
-        let blob = origin_blob(&source.collection);
-        let earlier =
-            self.view().blob(&blob).map(|bytes| std::path::PathBuf::from(&*String::from_utf8_lossy(bytes)));
-        let is_other = |earlier: &&std::path::PathBuf| **earlier != source.origin && earlier.exists();
-        if let Some(earlier) = earlier
-            .as_ref()
-            .filter(is_other)
-            .filter(|_| source.settings.collection.is_none() && !imported.updated.is_empty())
-        {
-            return Err(Error::Refused(format!(
-                "the collection `{name}` came from {}, and this would change {} of its songs; say --collection \
-                 {name:?} if it is the same one, or choose another name",
-                earlier.display(),
-                imported.updated.len(),
-                name = source.collection,
-            )));
-        }
-        if earlier.is_none() || !imported.updated.is_empty() {
-            self.set_blob(&blob, Some(source.origin.to_string_lossy().as_bytes()));
-        }
-        Ok(())
-    }
-
-    /// The earlier songs that a whole source lacks or, of single files, those that one of them once held.
-    fn vanished(
-        &mut self,
-        earlier: &[Id],
-        written: &[(Id, &str)],
-        is_whole: bool,
-        notes: &Batch,
-        prune: bool,
-    ) -> Result<Vec<String>, Error> {
-        let present: IdSet = written.iter().map(|(node, _)| *node).collect();
-        let failed: FxHashSet<&str> = notes.failed.iter().map(String::as_str).collect();
-        let graph = self.graph();
-        let absent = earlier.iter().filter(|&&song| !present.contains(song));
-        let absent = absent
-            .map(|&song| (graph.string(song, dcterms::IDENTIFIER).unwrap_or_default().to_owned(), song));
-        let books: FxHashSet<_> = written.iter().map(|(_, id)| book(id)).collect();
-        let has_failed = |id: &str| failed.contains(id) || failed.contains(book(id));
-        let mut gone: Vec<_> =
-            absent.filter(|(id, _)| !has_failed(id) && (is_whole || books.contains(book(id)))).collect();
-        gone.sort_unstable();
-        if prune && !gone.is_empty() {
-            if let Some(problem) = notes.problems.first() {
-                return Err(Error::Refused(format!(
-                    "--prune needs a source without faults, lest a song that failed be taken for one that left: {problem}"
-                )));
-            }
-            self.remove_songs(gone.iter().map(|(_, song)| *song));
-        }
-        Ok(gone.into_iter().map(|(id, _)| id).collect())
-    }
-}
-
-/// The file's part of an id such as `book#12`.
-fn book(id: &str) -> &str {
-    id.rsplit_once('#').map_or(id, |(book, _)| book)
-}
-
-/// The name under which a collection's folder is kept. It is no triple, so no query or export shows it.
-pub(super) fn origin_blob(collection: &str) -> String {
-    format!("origin/{:032x}", xxhash_rust::xxh3::xxh3_128(collection.as_bytes()))
 }

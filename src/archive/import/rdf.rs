@@ -7,11 +7,13 @@ use std::path::Path;
 use oxigraph::io::{JsonLdProfileSet, RdfFormat};
 use oxigraph::model::{BlankNode, NamedNode};
 
+use super::Doubt;
 use super::parse::Document;
-use crate::archive::vocab::{SchemeTerms, fg, rdf, skos};
-use crate::archive::{Edit, Error, Iris};
+use crate::archive::vocab::{SchemeTerms, fg, prov, rdf, skos};
+use crate::archive::{Edit, Error, Graph};
 use crate::labels::Kind;
 use crate::store::{Id, IdSet, Pattern, Quad};
+use crate::{intake, read};
 
 /// The RDF syntax of a file, by its extension or, for `.xml` and `.json`, its first lines.
 pub fn rdf_format(path: &Path) -> Option<RdfFormat> {
@@ -32,7 +34,7 @@ pub fn rdf_format(path: &Path) -> Option<RdfFormat> {
 
 impl Edit<'_> {
     /// Adds the triples of a document to a graph, in place of what it held if `replace` is set.
-    pub fn load_graph(
+    pub(in crate::archive) fn load_graph(
         &mut self,
         input: impl Read + Send,
         format: RdfFormat,
@@ -51,22 +53,23 @@ impl Edit<'_> {
         Ok(())
     }
 
-    /// Imports an RDF file, and returns the number of its statements. A file that fails changes nothing.
+    /// Imports an RDF file, and returns the name of its graph and the number of its statements. A file that fails
+    /// changes nothing.
     ///
-    /// Triples outside any graph replace those of the last import under `name`; quads are added to their own
-    /// graphs. With `scheme`, the file's SKOS concepts are of that scheme. A new archive that is given
-    /// another's export takes over its base.
+    /// Triples outside any graph replace those of the last import of that file, or under `name`; quads are added to
+    /// their own graphs. With `scheme`, the file's SKOS concepts are of that scheme. An export is [restored](super::restore).
     pub fn import_rdf(
         &mut self,
         path: &Path,
-        format: RdfFormat,
-        name: &str,
+        name: Option<&str>,
         scheme: Option<Kind>,
-    ) -> Result<usize, Error> {
-        let home = self.iris().at(&["source", name]);
-        let mut quads =
-            Document::new(self, &home, name).parse_file(path, format).map_err(|error| error.in_file(path))?;
-        let (count, home, type_property) = (quads.len(), self.intern(&home), self.intern(rdf::TYPE));
+    ) -> Result<(String, usize), Error> {
+        let format = rdf_format(path)
+            .ok_or_else(|| read::Error::unsupported("this kind of file as RDF").in_file(path))?;
+        let (name, mut quads) = self.parse_source(path, format, name)?;
+        let (count, home) = (quads.len(), self.iris().source(&name));
+        let [type_property, concept, song, archive, synthetic] =
+            [rdf::TYPE, skos::CONCEPT, fg::SONG, fg::ARCHIVE, fg::SYNTHETIC].map(|term| self.intern(term));
         let typed = |quads: &[Quad], class: Id| -> Vec<Quad> {
             quads
                 .iter()
@@ -74,60 +77,94 @@ impl Edit<'_> {
                 .copied()
                 .collect()
         };
+        let concepts = typed(&quads, concept);
         if let Some(kind) = scheme {
             let object = self.intern(SchemeTerms::from(kind).class);
-            quads.extend(
-                typed(&quads, self.intern(skos::CONCEPT)).into_iter().map(|quad| Quad { object, ..quad }),
-            );
+            quads.extend(concepts.iter().map(|&quad| Quad { object, ..quad }));
         }
-        let synthetic = self.intern(fg::SYNTHETIC);
-        if !typed(&quads, self.intern(fg::SONG)).is_empty() {
+        let songs: Vec<_> = typed(&quads, song).into_iter().map(|quad| quad.subject).collect();
+        if !songs.is_empty() {
             self.graph().admit_songs(quads.iter().any(|quad| quad.predicate == synthetic))?;
         }
-        if let Some(archive) = typed(&quads, self.intern(fg::ARCHIVE)).first() {
-            self.receive_export(archive.subject, &mut quads)?;
+        let remembers = self.graph().remembers_restrictions();
+        let export = typed(&quads, archive).first().map(|quad| quad.subject);
+        if let Some(archive) = export {
+            self.receive_export(archive, &home, &mut quads)?;
         }
 
-        let changes_before = self.changes().iter().count();
-        let activity = self.graph().values(home, crate::archive::vocab::prov::WAS_GENERATED_BY).next();
-        let held = self.view().quads(Pattern::ANY.graph(home));
-        let replaced: Vec<_> =
-            held.filter(|quad| quad.subject != home && Some(quad.subject) != activity).collect();
-        replaced.into_iter().for_each(|quad| self.remove(quad));
+        let (start, home) = (self.position(), self.iris().source(&name));
+        let home = self.intern(&home);
         let links = [self.intern(skos::BROADER), self.intern(skos::NARROWER)];
         let linked: Vec<_> =
             quads.iter().filter(|quad| links.contains(&quad.predicate)).map(|quad| quad.subject).collect();
         let uses_home = quads.iter().any(|quad| quad.graph == home);
-        self.state_all_unless_decided(quads);
+        if export.is_some() {
+            // It holds each decision beside the value that it gave.
+            quads.into_iter().for_each(|quad| self.insert(quad));
+        } else {
+            for quad in self.graph_before().brought_by(home).collect::<Vec<_>>() {
+                self.remove(quad);
+            }
+            self.state_all_unless_decided(quads);
+        }
         if let Some(cycle) = self.graph().cycle(linked) {
             return Err(Error::Refused(format!("{}: {cycle}; nothing was imported", path.display())));
         }
-        if uses_home && self.changes().iter().count() > changes_before {
+        if remembers {
+            self.withhold_remembered(&songs)?;
+        }
+        if export.is_none() && !concepts.is_empty() {
+            self.hand_over_to_thesauri();
+        }
+        let (added, removed) = self.changes_since(&start);
+        if uses_home && added.len() + removed.len() > 0 {
             self.stamp(home, &serde_json::json!({ "scheme": scheme.map(Kind::name) }));
         }
-        Ok(count)
+        self.note_rdf_file(&name, path)?;
+        self.journal.mention(home);
+        Ok((name, count))
     }
 
-    /// Drops from an export what is inferred anew here, lest it outlive its premises.
-    fn receive_export(&mut self, archive: Id, quads: &mut Vec<Quad>) -> Result<(), Error> {
-        let graph = self.graph();
-        let iris = Iris::new(graph.text(archive))?;
-        let derived_graphs = [iris.inferred(), iris.ontology()].map(|iri| graph.id(&iri));
-        let labels = Kind::ANNOTATED.map(|kind| SchemeTerms::from(kind).implied);
-        let derived = labels.into_iter().chain([fg::CONTAINS_PATTERN, fg::SUBSUMES, fg::PATH]);
-        let derived: IdSet = derived.map(|property| graph.id(property)).collect();
-        let (conjunct, type_property) = (graph.id(fg::CONJUNCT), graph.id(rdf::TYPE));
-        let concepts: IdSet =
-            quads.iter().filter(|quad| quad.predicate == conjunct).map(|quad| quad.subject).collect();
-        let is_membership = |quad: &Quad| quad.predicate == type_property && concepts.contains(quad.object);
-        let is_flat = quads.iter().all(|quad| quad.graph == quads[0].graph);
-        quads.retain(|quad| {
-            !(derived_graphs.contains(&quad.graph)
-                || is_flat && (derived.contains(quad.predicate) || is_membership(quad)))
-        });
-        if graph.instances(fg::SONG).next().is_none() && iris != *self.iris() {
-            self.rebase(iris);
+    /// The name of a file's graph, and its quads. That is the file's own name, unless another file has that graph:
+    /// then its folder's name goes before it.
+    fn parse_source(
+        &mut self,
+        path: &Path,
+        format: RdfFormat,
+        chosen: Option<&str>,
+    ) -> Result<(String, Vec<Quad>), Error> {
+        let resolved = intake::resolved(path);
+        let mut parts = resolved.iter().rev().map(|part| part.to_string_lossy());
+        let mut name = chosen
+            .map_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into(), str::to_owned);
+        parts.next();
+        loop {
+            let home = self.iris().source(&name);
+            let quads = Document::new(self, &home, &name)
+                .parse_file(path, format)
+                .map_err(|error| error.in_file(path))?;
+            let graph = self.graph();
+            let other = graph.rdf_file(&name)?;
+            let held: IdSet = graph.brought_by(graph.id(&home)).map(|quad| quad.subject).collect();
+            if chosen.is_some() || held.is_empty() || other.as_ref() == Some(&resolved) {
+                return Ok((name, quads));
+            }
+            let is_described_again =
+                |quad: &Quad| held.contains(quad.subject) && !graph.term(quad.subject).is_blank_node();
+            match (quads.iter().any(is_described_again), other.filter(|other| other.exists()), parts.next()) {
+                (true, Some(other), _) => return Err(Error::Unclear(vec![Doubt::RdfFile { name, other }])),
+                (false, _, Some(folder)) => name = format!("{folder}/{name}"),
+                _ => return Ok((name, quads)),
+            }
         }
-        Ok(())
+    }
+}
+
+impl Graph<'_> {
+    /// The quads in the graph of an RDF file, but for its provenance.
+    fn brought_by(&self, home: Id) -> impl Iterator<Item = Quad> {
+        let activity = self.value(home, prov::WAS_GENERATED_BY);
+        self.quads(Pattern::ANY.graph(home))
+            .filter(move |quad| quad.subject != home && Some(quad.subject) != activity)
     }
 }

@@ -1,30 +1,57 @@
-//! From a label as a catalogue spells it to a class: one of a thesaurus, one that is known, or a new one.
+//! From a label as a catalogue spells it to a class: one that it meant before, one of a thesaurus, one that is
+//! known, or a new one.
+//!
+//! What a spelling meant is remembered, as a pair of digests. So it goes on meaning that class, or the one that took
+//! its place, however curators rename, move and merge.
 
 use std::cmp::Reverse;
 
 use oxigraph::model::NamedNode;
 use rustc_hash::FxHashMap;
 
+use super::thesauri::Thesauri;
 use crate::archive::iris::slug;
-use crate::archive::vocab::{SchemeTerms, skos};
+use crate::archive::vocab::skos;
 use crate::archive::{Edit, Error, Graph, Iris};
+use crate::intake::Digest;
 use crate::labels::{Kind, fold};
 use crate::read::catalogue::{Field, Label, Text};
 use crate::store::{Id, IdSet};
 
 /// Finds or makes the classes for the labels of one edit.
+#[derive(Default)]
 pub(in crate::archive) struct Resolver {
-    /// The thesauri's classes by each of their folded names.
-    foreign: FxHashMap<String, Vec<Id>>,
+    thesauri: Thesauri,
+    /// Every class by the digest of its IRI.
+    by_digest: FxHashMap<String, Id>,
     /// Our own classes by parent and folded name.
     minted: FxHashMap<(Kind, Option<Id>, String), Id>,
     /// Our own classes by IRI, each with the one that now stands for it.
     by_iri: FxHashMap<NamedNode, Id>,
     /// For each class to be, by folded path, how often each spelling of its name occurs.
     spellings: FxHashMap<Vec<String>, FxHashMap<Text, usize>>,
-    /// The languages in which each class has its name.
-    named: FxHashMap<Id, Vec<Option<String>>>,
+    names: FxHashMap<Id, Names>,
     resolved: FxHashMap<Label, Id>,
+}
+
+/// What one of our classes is called.
+#[derive(Default)]
+struct Names {
+    /// The languages in which it has its name.
+    languages: Vec<Option<String>>,
+    /// All its names, folded.
+    folded: Vec<String>,
+}
+
+/// The name under which the meaning of a label's first levels is kept.
+fn meaning_blob(label: &Label, depth: usize) -> String {
+    format!("label/{}", Digest::of(folded_path(label, depth)))
+}
+
+/// A digest of a class's IRI that outlasts a change of base.
+fn class_digest(graph: &Graph<'_>, class: Id, is_minted: bool) -> String {
+    let iri = graph.text(class);
+    Digest::of([if is_minted { graph.iris().key(iri) } else { iri }]).to_string()
 }
 
 fn folded_path(label: &Label, depth: usize) -> Vec<String> {
@@ -43,8 +70,7 @@ impl Resolver {
                 names.iter().for_each(|name| *known.entry(name.clone()).or_default() += count);
             }
         }
-        let (foreign, minted, by_iri, named, resolved) = Default::default();
-        let mut resolver = Self { foreign, minted, by_iri, spellings, named, resolved };
+        let mut resolver = Self { spellings, ..Self::default() };
         let labelled: IdSet = graph.pairs(skos::PREF_LABEL).map(|(class, _)| class).collect();
         // Classes that were merged away come first, so that a standing one of the same name prevails.
         let (standing, merged): (Vec<_>, Vec<_>) =
@@ -54,17 +80,17 @@ impl Resolver {
     }
 
     fn learn(&mut self, graph: &Graph<'_>, class: Id) {
-        let Some(kind) = graph.kind_of(class).filter(|_| graph.is_minted(class)) else {
-            let names = graph.names(class).map(fold).chain([fold(graph.text(class))]);
-            return names.for_each(|name| self.foreign.entry(name).or_default().push(class));
-        };
-        let (successor, parent) =
-            (graph.successor(class), graph.parents(class).first().map(|&parent| graph.successor(parent)));
-        self.minted.extend(graph.names(class).map(|name| ((kind, parent, fold(name)), successor)));
+        let kind = graph.kind_of(class).filter(|_| graph.is_minted(class));
+        self.by_digest.insert(class_digest(graph, class, kind.is_some()), class);
+        let Some(kind) = kind else { return self.thesauri.learn(graph, class) };
+        let successor = graph.successor(class);
+        let parent = graph.parents(class).first().map(|&parent| graph.successor(parent));
+        let folded: Vec<_> = graph.names(class).map(fold).collect();
+        self.minted.extend(folded.iter().map(|name| ((kind, parent, name.clone()), successor)));
         self.by_iri.insert(graph.iri(class), successor);
         let languages =
             graph.values(class, skos::PREF_LABEL).map(|name| graph.ranked(name).0.map(str::to_owned));
-        self.named.insert(class, languages.collect());
+        self.names.insert(class, Names { languages: languages.collect(), folded });
     }
 
     /// The class of a label, which is made if need be.
@@ -72,9 +98,14 @@ impl Resolver {
         if let Some(&class) = self.resolved.get(label) {
             return Ok(class);
         }
-        let (start, mut parent) = self.deepest_foreign(&edit.graph_before(), label)?;
-        let names = |depth| label.levels[..depth].iter().map(|names: &Vec<Text>| names[0].value.as_str());
-        let mut iri = edit.iris().class(label.kind, names(start));
+        let (start, mut parent) = self.known_start(edit, label)?;
+        let typed = |edit: &Edit<'_>, depth| {
+            edit.iris().class(
+                label.kind,
+                label.levels[..depth].iter().map(|names: &Vec<Text>| names[0].value.as_str()),
+            )
+        };
+        let mut iri = self.own_iri(edit, parent).unwrap_or_else(|| typed(edit, start));
         // Levels that are missing are made only below the last one found, since a class that a curator
         // moved no longer needs its old parents.
         let mut missing = Vec::new();
@@ -82,14 +113,13 @@ impl Resolver {
             iri = Iris::below(&iri, &slug(&names[0].value));
             let by_name =
                 names.iter().find_map(|name| self.minted.get(&(label.kind, parent, fold(&name.value))));
-            match by_name.filter(|_| missing.is_empty()).or_else(|| self.by_iri.get(&iri)).copied() {
+            let by_iri = || self.by_iri.get(&typed(edit, depth)).or_else(|| self.by_iri.get(&iri));
+            match by_name.filter(|_| missing.is_empty()).or_else(by_iri).copied() {
                 Some(class) => {
                     missing.clear();
                     parent = Some(class);
-                    iri = Some(edit.graph_before().iri(class))
-                        .filter(|iri| self.by_iri.contains_key(iri))
-                        .unwrap_or(iri);
-                    self.name(edit, class, label, depth);
+                    iri = self.own_iri(edit, parent).unwrap_or(iri);
+                    self.settle(edit, class, label, depth);
                 }
                 None => missing.push((depth, iri.clone())),
             }
@@ -102,45 +132,29 @@ impl Resolver {
         Ok(class)
     }
 
-    /// The longest start of a label that names a class of a thesaurus, and that class. The label may skip
-    /// levels that the thesaurus has.
-    fn deepest_foreign(&self, graph: &Graph<'_>, label: &Label) -> Result<(usize, Option<Id>), Error> {
-        let is_named = |class: Id, names: &[Text]| self.candidates(names).any(|candidate| candidate == class);
-        for depth in (1..=label.levels.len()).rev() {
-            let fits = |&class: &Id| {
-                let mut ancestors = graph.ancestors(class).into_iter().skip(1);
-                let above = label.levels[..depth - 1]
-                    .iter()
-                    .rev()
-                    .all(|names| ancestors.any(|ancestor| is_named(ancestor, names)));
-                above && graph.kind_of(class).is_none_or(|kind| kind == label.kind)
-            };
-            let found: IdSet = self
-                .candidates(&label.levels[depth - 1])
-                .filter(fits)
-                .map(|class| graph.successor(class))
-                .collect();
-            let found: Vec<_> = found.iter().collect();
-            // A province and its capital of one name: the bare name can only be trusted for the province.
-            let is_top = |&&class: &&Id| found.iter().all(|&other| graph.ancestors(other).contains(&class));
-            match found.iter().find(is_top) {
-                Some(&class) => return Ok((depth, Some(class))),
-                None if found.is_empty() => {}
-                None => {
-                    let candidates = found.iter().map(|&class| graph.compose_path(class)).collect();
-                    return Err(Error::Ambiguous {
-                        kind: label.kind.name(),
-                        name: label.to_string(),
-                        candidates,
-                    });
-                }
-            }
-        }
-        Ok((0, None))
+    fn own_iri(&self, edit: &Edit<'_>, class: Option<Id>) -> Option<NamedNode> {
+        class.filter(|class| self.names.contains_key(class)).map(|class| edit.graph_before().iri(class))
     }
 
-    fn candidates(&self, names: &[Text]) -> impl Iterator<Item = Id> {
-        names.iter().filter_map(|name| self.foreign.get(&fold(&name.value))).flatten().copied()
+    /// The longest start of a label that meant a class before or names one of a thesaurus, and that class.
+    fn known_start(&mut self, edit: &mut Edit<'_>, label: &Label) -> Result<(usize, Option<Id>), Error> {
+        let graph = edit.graph_before();
+        let meant: Vec<_> =
+            (1..=label.levels.len()).filter_map(|it| Some((it, self.meaning(&graph, label, it)?))).collect();
+        let depth = meant.last().map_or(0, |(depth, _)| *depth);
+        let deeper = self.thesauri.deepest(&graph, label, depth)?;
+        for &(depth, class) in meant.iter().chain(&deeper) {
+            self.settle(edit, class, label, depth);
+        }
+        Ok(deeper.or(meant.last().copied()).map_or((0, None), |(depth, class)| (depth, Some(class))))
+    }
+
+    /// The class that a label's first levels meant before, unless a thesaurus has since given the name to another.
+    fn meaning(&self, graph: &Graph<'_>, label: &Label, depth: usize) -> Option<Id> {
+        let digest = str::from_utf8(graph.blob(&meaning_blob(label, depth))?).ok()?;
+        let class = *self.by_digest.get(digest)?;
+        let is_outdated = self.thesauri.has_given_away(graph, class, &label.levels[depth - 1]);
+        (!is_outdated).then(|| graph.successor(class))
     }
 
     fn mint(
@@ -151,28 +165,37 @@ impl Resolver {
         iri: NamedNode,
         parent: Option<Id>,
     ) -> Id {
-        let (terms, schemes) = (SchemeTerms::from(label.kind), edit.iris().schemes());
-        let schemes = edit.intern(&schemes);
-        let mut description = edit.describe(schemes, &iri);
-        description.a(terms.class).add(skos::IN_SCHEME, terms.scheme);
-        parent.into_iter().for_each(|parent| _ = description.link(skos::BROADER, parent));
-        let class = description.subject;
-        self.minted.extend(
-            label.levels[depth - 1].iter().map(|name| ((label.kind, parent, fold(&name.value)), class)),
-        );
+        let class = edit.mint_class(label.kind, &iri, parent).subject;
+        let folded: Vec<_> = label.levels[depth - 1].iter().map(|name| fold(&name.value)).collect();
+        self.minted.extend(folded.iter().map(|name| ((label.kind, parent, name.clone()), class)));
         self.by_iri.insert(iri, class);
-        self.named.insert(class, Vec::new());
-        self.name(edit, class, label, depth);
+        self.by_digest.insert(class_digest(&edit.graph_before(), class, true), class);
+        self.names.insert(class, Names { languages: Vec::new(), folded });
+        self.settle(edit, class, label, depth);
         class
+    }
+
+    /// Notes that a label's first levels mean a class.
+    fn settle(&mut self, edit: &mut Edit<'_>, class: Id, label: &Label, depth: usize) {
+        let graph = edit.graph_before();
+        if self.meaning(&graph, label, depth) != Some(class) {
+            let digest = class_digest(&graph, class, self.names.contains_key(&class));
+            edit.set_recorded_blob(&meaning_blob(label, depth), Some(&digest));
+        }
+        self.name(edit, class, label, depth);
     }
 
     /// Gives one of our classes a name in each language in which it has none: the commonest spelling.
     fn name(&mut self, edit: &mut Edit<'_>, class: Id, label: &Label, depth: usize) {
-        let (Some(named), Some(spellings)) =
-            (self.named.get_mut(&class), self.spellings.get(&folded_path(label, depth)))
+        let (Some(Names { languages, folded }), Some(spellings)) =
+            (self.names.get_mut(&class), self.spellings.get(&folded_path(label, depth)))
         else {
             return;
         };
+        // The names of a label that was merged into this one are not this one's.
+        if !label.levels[depth - 1].iter().any(|name| folded.contains(&fold(&name.value))) {
+            return;
+        }
         let mut spellings: Vec<_> = spellings.iter().collect();
         // Of spellings that are equally common, `Danza` beats `DANZA`, and `'` beats `’`.
         spellings.sort_unstable_by_key(|&(name, count)| {
@@ -181,8 +204,8 @@ impl Resolver {
         let schemes = edit.iris().schemes();
         let schemes = edit.intern(&schemes);
         for (name, _) in spellings {
-            if !named.contains(&name.language) {
-                named.push(name.language.clone());
+            if !languages.contains(&name.language) {
+                languages.push(name.language.clone());
                 edit.describe_id(schemes, class).add(skos::PREF_LABEL, &super::literal(Field::Title, name));
             }
         }

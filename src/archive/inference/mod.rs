@@ -11,6 +11,7 @@ use super::vocab::{SchemeTerms, fg};
 use super::{Edit, Error, Graph, lookup, ontology};
 use crate::labels::Kind;
 use crate::store::{Changes, Id, IdSet, Pattern, Quad};
+pub(super) use reach::analysed_properties;
 use rules::Rules;
 
 /// Subjects are worked out this many at a time, which bounds the memory of a large edit.
@@ -29,10 +30,17 @@ pub(super) fn update(edit: &mut Edit<'_>) -> Result<(), Error> {
     let changed_melodies = reach::changed_melodies(&edit.graph(), &changes);
     stamp_fixed_graphs(edit, &changes);
     let mut affected = reach::affected(&edit.graph(), &changes);
+    // A label may have been made for a song that was then refused.
+    let schemes = edit.graph_before().id(&edit.iris().schemes());
+    let mut minted: Vec<_> =
+        changes.added.iter().filter(|quad| quad.graph == schemes).map(|quad| quad.subject).collect();
     loop {
         // What is inferred of a label depends on whether any song has it, and it goes when none has.
         let labels = rework(edit, &affected);
-        prune(edit, changes.removed.iter().map(|quad| quad.object).chain(labels.iter()));
+        prune(
+            edit,
+            changes.removed.iter().map(|quad| quad.object).chain(labels.iter()).chain(minted.drain(..)),
+        );
         changes = edit.take_changes();
         affected = changes.iter().map(|quad| quad.subject).chain(labels.iter()).collect();
         if affected.is_empty() {
@@ -82,12 +90,10 @@ fn rework(edit: &mut Edit<'_>, subjects: &IdSet) -> IdSet {
 fn prune(edit: &mut Edit<'_>, candidates: impl Iterator<Item = Id>) {
     let graph = edit.graph();
     let schemes = graph.id(&graph.iris().schemes());
-    let has_songs =
-        |&class: &Id| Kind::ANNOTATED.into_iter().any(|kind| graph.members(kind, class).next().is_some());
     let mut candidates: Vec<_> = candidates.collect::<IdSet>().iter().collect();
     candidates.retain(|&class| graph.has(Pattern::ANY.subject(class).graph(schemes)));
     let is_unused = |class: &Id| {
-        !has_songs(class) && graph.kind_of(*class).is_some() && !graph.has(Pattern::ANY.object(*class))
+        !graph.has_songs(*class) && graph.kind_of(*class).is_some() && !graph.has(Pattern::ANY.object(*class))
     };
     for class in candidates.into_iter().filter(is_unused).collect::<Vec<_>>() {
         edit.remove_matching(Pattern::ANY.subject(class).graph(schemes));

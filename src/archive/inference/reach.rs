@@ -47,11 +47,11 @@ pub(super) fn every_subject(graph: &Graph<'_>) -> IdSet {
         .collect()
 }
 
-/// Whether the changes reach anything that an analysis reads.
-pub(super) fn touches_input(graph: &Graph<'_>, changes: &Changes) -> bool {
+/// The properties whose values an analysis reads, besides the titles of songs.
+pub(in crate::archive) fn analysed_properties() -> impl Iterator<Item = Iri> {
     let labels =
         Kind::ANNOTATED.into_iter().map(SchemeTerms::from).flat_map(|terms| [terms.annotated, terms.implied]);
-    let others = [
+    labels.chain([
         fg::MELODY,
         form::terms::CHART,
         form::terms::PROGRESSION,
@@ -65,14 +65,19 @@ pub(super) fn touches_input(graph: &Graph<'_>, changes: &Changes) -> bool {
         dcterms::SOURCE,
         skos::BROADER,
         skos::NARROWER,
-    ];
-    let read: IdSet = ids(graph, labels.chain(others)).into_iter().collect();
+    ])
+}
+
+/// Whether the changes reach anything that an analysis reads.
+pub(super) fn touches_input(graph: &Graph<'_>, changes: &Changes) -> bool {
+    let read: IdSet = ids(graph, analysed_properties()).into_iter().collect();
     let [type_property, song, title] = [rdf::TYPE, fg::SONG, dcterms::TITLE].map(|term| graph.id(term));
     let (inferred, ontology) = (graph.id(&graph.iris().inferred()), graph.id(&graph.iris().ontology()));
+    let digests = graph.id(&graph.iris().withheld());
     let analyses: IdSet = graph.instances(fg::ANALYSIS).collect();
     changes
         .iter()
-        .filter(|quad| quad.graph != inferred && quad.graph != ontology && !analyses.contains(quad.graph))
+        .filter(|quad| ![inferred, ontology, digests].contains(&quad.graph) && !analyses.contains(quad.graph))
         .any(|quad| {
             read.contains(quad.predicate)
                 || (quad.predicate, quad.object) == (type_property, song)

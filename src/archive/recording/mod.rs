@@ -4,21 +4,21 @@
 //! is a media fragment. The segment holds the contour. Where the sound file lies is kept beside the triples, so
 //! that no query or export shows it.
 
+mod audio;
+mod encoders;
 mod modes;
 
-use std::path::PathBuf;
-
 use oxigraph::model::{Literal, NamedNode};
-use xxhash_rust::xxh3::xxh3_128;
 
+pub use audio::Audio;
+pub use encoders::Schooling;
 pub use modes::Neighbourhood;
 
 use super::vocab::{fg, rdf, rdfs, xsd};
-use super::{Description, Edit, Error, Graph, Iris};
+use super::{Description, Graph, Iris};
 use crate::intake::Song;
 use crate::intake::recording::File;
 use crate::music::contour::{Contour, Hertz, Span};
-use crate::read::audio;
 use crate::recording::texture::Texture;
 use crate::store::Id;
 
@@ -46,8 +46,8 @@ pub(super) fn decimal(number: f64) -> Literal {
 
 /// Adds to a song that is being imported. Every further resource must point to it with `fg:song`, by which
 /// it is replaced, withheld and removed along with the song.
-pub(super) fn describe(description: &mut Description<'_, '_>, song: &Song) -> Result<(), Error> {
-    let Some(recording) = &song.recording else { return Ok(()) };
+pub(super) fn describe(description: &mut Description<'_, '_>, song: &Song, tape: &NamedNode) {
+    let Some(recording) = &song.recording else { return };
     let (graph, node) = (description.graph, description.subject);
     let iri = description.edit.graph_before().iri(node);
     let segment = Iris::below(&iri, "segment");
@@ -58,7 +58,13 @@ pub(super) fn describe(description: &mut Description<'_, '_>, song: &Song) -> Re
     }
 
     let edit = &mut *description.edit;
-    let source = describe_file(edit, graph, &iri, &recording.file);
+    let source = edit.intern(tape);
+    edit.clear(source, terms::DURATION);
+    edit.describe_id(graph, source)
+        .a(terms::RECORDING)
+        .literal(rdfs::LABEL, recording.file.name.as_str())
+        .literal(terms::DURATION, decimal(recording.file.duration.0))
+        .link(fg::OF_SONG, node);
     let [start, end] = [recording.span.start, recording.span.end].map(|time| decimal(time.0));
     edit.describe(graph, &selector)
         .a(terms::FRAGMENT_SELECTOR)
@@ -84,33 +90,22 @@ pub(super) fn describe(description: &mut Description<'_, '_>, song: &Song) -> Re
             decimal((10.0 * f64::from(Hertz::from(tonic).0)).round() / 10.0),
         );
     }
-    let path = recording.file.path.to_string_lossy();
-    let blob = path_blob(&edit.graph_before(), node);
-    edit.set_blob(&blob, audio::is_audio(&recording.file.path).then_some(path.as_bytes()));
-    Ok(())
 }
 
-/// Describes a file whole, with all its songs, since importing any one of them clears what was said of it.
-fn describe_file(edit: &mut Edit<'_>, graph: Id, song: &NamedNode, file: &File) -> Id {
-    let collection = NamedNode::new_unchecked(song.as_str().rsplit_once('/').unwrap_or_default().0);
-    let name = file.path.file_name().unwrap_or_default().to_string_lossy();
-    // Files in different folders may share a name, but never a song. The part before `#` outlasts a new cut.
-    let first = file.songs.iter().map(|id| id.rsplit_once('#').map_or(id.as_str(), |(tape, _)| tape)).min();
-    let iri = edit.iris().derived("recording", &[collection.as_str(), first.unwrap_or_default(), &name]);
-    let mut description = edit.describe(graph, &iri);
-    description
-        .a(terms::RECORDING)
-        .literal(rdfs::LABEL, &*name)
-        .literal(terms::DURATION, decimal(file.duration.0));
-    for id in &file.songs {
-        description.add(fg::OF_SONG, &Iris::below(&collection, id));
+impl Iris {
+    /// A sound file, by its name and the ids of its songs. Files in different folders may share a name, but never
+    /// a song.
+    pub(super) fn recording<'a>(
+        &self,
+        collection: &str,
+        file: &File,
+        songs: impl Iterator<Item = &'a str>,
+    ) -> NamedNode {
+        // The part before `#` outlasts a new cut.
+        let first =
+            songs.map(|id| id.rsplit_once('#').map_or(id, |(tape, _)| tape)).min().unwrap_or_default();
+        self.derived("recording", &[self.at(&["song", collection]).as_str(), first, &file.name])
     }
-    description.subject
-}
-
-fn path_blob(graph: &Graph<'_>, song: Id) -> String {
-    let iri = graph.text(song);
-    format!("audio/{:032x}", xxh3_128(graph.iris().path_of(iri).unwrap_or(iri).as_bytes()))
 }
 
 /// A song's part of a recording.
@@ -150,7 +145,7 @@ impl<'a> Graph<'a> {
         self.contour_text(song)?.parse().ok()
     }
 
-    fn contour_text(&self, song: Id) -> Option<&'a str> {
+    pub(super) fn contour_text(&self, song: Id) -> Option<&'a str> {
         self.string(self.values(song, terms::SEGMENT).next()?, terms::CONTOUR)
     }
 
@@ -160,19 +155,5 @@ impl<'a> Graph<'a> {
             self.values(recording, fg::OF_SONG).filter_map(|song| self.segment(song)).collect();
         segments.sort_by(|a, b| a.span.start.0.total_cmp(&b.span.start.0));
         segments
-    }
-
-    /// Where the sound file of a song lay when it was imported, unless any song in that file is withheld.
-    pub fn audio_path(&self, song: Id) -> Option<PathBuf> {
-        self.segment(song)?.recording?;
-        Some(str::from_utf8(self.blob(&path_blob(self, song))?).ok()?.into())
-    }
-}
-
-impl Edit<'_> {
-    /// Forgets where the sound file of a song lies.
-    pub fn forget_audio(&mut self, song: Id) {
-        let blob = path_blob(&self.graph_before(), song);
-        self.set_blob(&blob, None);
     }
 }

@@ -1,10 +1,11 @@
-//! The contours of an archive as the analyses of mode take them, and the encoders trained on them.
+//! The contours of an archive as the analyses of mode take them.
 
 use rayon::prelude::*;
 
-use crate::archive::{Edit, Error, Graph, Songs};
+use super::encoders::refused;
+use crate::archive::{Error, Graph, Songs};
 use crate::labels::Kind;
-use crate::recording::encoder::{self, Encoder, Recipe};
+use crate::recording::encoder::Recipe;
 use crate::recording::mode::{self, Bins, Performance, Row, Space};
 use crate::recording::texture::Texture;
 
@@ -74,14 +75,6 @@ impl Graph<'_> {
         (1..=4).map(at_depth).find(differ).unwrap_or_default()
     }
 
-    /// The stored encoder of a recipe.
-    pub fn encoder(&self, recipe: Recipe) -> Result<Option<Encoder>, Error> {
-        self.blob(&encoder_blob(recipe))
-            .map(|bytes| Encoder::from_bytes(recipe, bytes))
-            .transpose()
-            .map_err(refused)
-    }
-
     /// How well the histograms, the profile and each stored encoder keep the annotated modes apart. It is empty
     /// unless songs with contours have at least two modes.
     pub fn mode_table(&self, seed: u64) -> Result<Vec<(String, Row)>, Error> {
@@ -111,20 +104,4 @@ impl Graph<'_> {
         add("profile".into(), space.points(), space.smoothed().points());
         Ok(table)
     }
-}
-
-impl Edit<'_> {
-    /// Keeps an encoder, in place of any earlier one of its recipe.
-    pub fn keep_encoder(&mut self, encoder: &Encoder) -> Result<(), Error> {
-        self.set_blob(&encoder_blob(encoder.recipe()), Some(&encoder.to_bytes().map_err(refused)?));
-        Ok(())
-    }
-}
-
-fn encoder_blob(recipe: Recipe) -> String {
-    format!("encoder/{}", recipe.name())
-}
-
-fn refused(error: encoder::Error) -> Error {
-    Error::Refused(error.to_string())
 }

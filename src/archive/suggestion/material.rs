@@ -111,7 +111,7 @@ impl<'a, 'g> Material<'a, 'g> {
         self.proposals(verb, topic, &format!("{method} on {}", evidence.join(", ")), parameters, list)
     }
 
-    /// What was learnt from restricted songs or private columns is written only about restricted songs, in an
+    /// What was learnt from restricted songs is written only about restricted songs, in an
     /// analysis of its own, so that the public never sees any of it.
     pub(super) fn proposals(
         &self,
@@ -133,13 +133,14 @@ impl<'a, 'g> Material<'a, 'g> {
             parameters,
             model: format!("{method}, folkgraph {}", env!("CARGO_PKG_VERSION")),
             input_version: self.graph.input_version(),
+            is_private,
             writable,
         }
     }
 
-    /// Whether the graph shows anything that the public may not see.
+    /// Whether the graph shows any song that the public may not see.
     pub fn is_private(&self) -> bool {
-        self.graph.pairs(fg::RESTRICTED).any(|(subject, _)| self.graph.flag(subject, fg::RESTRICTED))
+        self.graph.restricted_songs().next().is_some()
     }
 }
 

@@ -47,18 +47,8 @@ pub use proposal::{Proposal, Proposals};
 pub use review::{Review, Verdict};
 pub use stored::Suggestion;
 
-use super::vocab::{Iri, SchemeTerms};
+use super::vocab::{Iri, SchemeTerms, fg};
 use crate::labels::Kind;
-
-mod fg {
-    pub use crate::archive::vocab::fg::*;
-
-    crate::archive::vocab::terms! { "https://w3id.org/folkgraph#":
-        SUGGESTION "Suggestion", REJECTION "Rejection", SUGGESTS "suggests", LABEL "label",
-        PROBABILITY "probability", INSTEAD_OF "insteadOf", DOUBT "doubt", EVIDENCE "evidence",
-        NEIGHBOUR "neighbour", MODEL "model", DUPLICATE_OF "duplicateOf",
-    }
-}
 
 /// What a suggestion is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]

@@ -36,6 +36,8 @@ pub struct Proposals {
     pub(super) parameters: serde_json::Value,
     pub(super) model: String,
     pub(super) input_version: u64,
+    /// Whether restricted songs were learnt from.
+    pub(super) is_private: bool,
     /// The IRI of each song about which something may be written.
     pub(super) writable: Vec<Option<NamedNode>>,
 }
@@ -49,6 +51,9 @@ impl Edit<'_> {
             .replace_analysis(analysis, &title, parameters, proposals.input_version)
             .literal(fg::MODEL, model.as_str())
             .graph;
+        if proposals.is_private {
+            self.describe_id(home, home).literal(fg::RESTRICTED, true);
+        }
         let mut written = 0;
         for of_song in proposals.list.chunk_by(|a, b| a.song == b.song) {
             for (proposal, rank) in of_song.iter().zip(1i64..) {

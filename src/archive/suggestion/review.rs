@@ -7,9 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Suggestion, Topic, fg};
 use crate::archive::curation::Signature;
+use crate::archive::import::Resolver;
 use crate::archive::provenance::now;
 use crate::archive::vocab::{Iri, prov};
 use crate::archive::{Edit, Error, Graph};
+use crate::read::catalogue::Label;
 use crate::store::{Id, Pattern};
 
 /// What a curator made of a suggestion.
@@ -84,18 +86,8 @@ impl Edit<'_> {
     /// Makes labels of those suggestions that still wait, in turn, and returns how many that was. Each takes
     /// the place of any broader label, and of the one that it corrects.
     pub fn accept(&mut self, suggestions: &[Suggestion], by: &Signature) -> Result<usize, Error> {
-        let (mut classes, mut accepted) = (FxHashMap::default(), 0);
-        self.view();
-        for suggestion in suggestions {
-            let graph = self.graph_before();
-            if let Some(kind) = suggestion.topic.kind().filter(|_| graph.term(suggestion.label).is_literal())
-                && !classes.contains_key(&suggestion.label)
-                && graph.is_pending(suggestion)
-            {
-                let name = graph.text(suggestion.label).to_owned();
-                classes.insert(suggestion.label, self.class_named(kind, &name)?);
-            }
-        }
+        let classes = self.make_proposed_classes(suggestions)?;
+        let mut accepted = 0;
         let mut batch = Batch::begin(self);
         for suggestion in suggestions {
             batch.make_room_for(suggestion.song, self);
@@ -121,16 +113,31 @@ impl Edit<'_> {
         Ok(accepted)
     }
 
+    /// The class for each name of a new family among the suggestions that still wait.
+    fn make_proposed_classes(&mut self, suggestions: &[Suggestion]) -> Result<FxHashMap<Id, Id>, Error> {
+        let graph = self.graph();
+        let proposed =
+            suggestions.iter().filter(|it| graph.term(it.label).is_literal() && graph.is_pending(it));
+        let label = |it: &Suggestion| Some((it.label, Label::parse(it.topic.kind()?, graph.text(it.label))?));
+        let labels: Vec<_> = proposed.filter_map(label).collect();
+        if labels.is_empty() {
+            return Ok(FxHashMap::default());
+        }
+        let mut resolver = Resolver::new(&graph, labels.iter().map(|(_, label)| label));
+        labels.iter().map(|(name, label)| Ok((*name, resolver.resolve(self, label)?))).collect()
+    }
+
     /// Rejects those suggestions that still wait, and returns how many that was.
     pub fn reject(&mut self, suggestions: &[Suggestion], by: &Signature) -> usize {
         let (curation, graph) = (self.curation(), self.graph());
         let describe = |it: &Suggestion| {
             let content = [graph.text(it.song), it.topic.name(), graph.text(it.label)];
-            (graph.iris().derived("rejection", &content), (it.clone(), graph.origin(it)))
+            (graph.unused_iri("rejection", &content), (it.clone(), graph.origin(it)))
         };
         let waiting: FxHashMap<_, _> =
             suggestions.iter().filter(|it| graph.is_pending(it)).map(describe).collect();
         for (iri, (Suggestion { song, topic, label, .. }, origin)) in &waiting {
+            self.journal.mention(*song);
             let mut rejection = self.describe(curation, iri);
             rejection
                 .a(fg::REJECTION)
@@ -163,7 +170,7 @@ struct Batch(FxHashSet<Id>);
 
 impl Batch {
     fn begin(edit: &mut Edit<'_>) -> Self {
-        edit.view();
+        edit.apply();
         Self(FxHashSet::default())
     }
 

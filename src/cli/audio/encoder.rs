@@ -58,10 +58,10 @@ impl Command {
 }
 
 fn train(context: &Context, training: Training) -> Outcome {
-    let (performances, regions) = context.read(|graph| {
+    let (performances, regions, schooling) = context.read(|graph| {
         let songs = graph.songs();
         let (chosen, performances) = graph.performances(&songs);
-        Ok((performances, graph.regions(&songs, &chosen)))
+        Ok((performances, graph.regions(&songs, &chosen), graph.schooling()))
     })?;
     let (progress, mut losses) = (context.progress("Training"), Vec::new());
     progress.set_length(training.steps as u64);
@@ -70,7 +70,9 @@ fn train(context: &Context, training: Training) -> Outcome {
         progress.inc(1);
     })?;
     drop(progress);
-    context.edit(&context.create()?, |edit| Ok(edit.keep_encoder(&encoder)?))?;
+    if !context.edit(&context.create()?, |edit| Ok(edit.keep_encoder(&encoder, schooling)?))? {
+        context.note("It has learnt from restricted songs, so only commands with --private use it.");
+    }
     let last = &losses[losses.len() - losses.len().div_ceil(20)..];
     context.note(format!(
         "Trained the {} encoder on {}; the loss went from {:.3} to {:.3}.",

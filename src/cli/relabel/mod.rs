@@ -92,12 +92,11 @@ fn with_material<T>(
 }
 
 fn evidence(song: &intake::Song) -> Song<'_> {
-    let [title, lyrics] =
-        [Field::Title, Field::Lyrics].map(|field| song.record.value(field).unwrap_or_default());
+    let [title, lyrics] = [Field::Title, Field::Lyrics].map(|field| song.value(field).unwrap_or_default());
     Song { melody: song.melody.as_ref(), title, lyrics, recording: None }
 }
 
 fn performance(song: &intake::Song) -> Option<Performance> {
-    let tonic = song.record.value(Field::Tonic).and_then(|tonic| tonic.parse().ok());
+    let tonic = song.value(Field::Tonic).and_then(|tonic| tonic.parse().ok());
     Performance::new(&song.recording.as_ref()?.contour.parse().ok()?, tonic)
 }

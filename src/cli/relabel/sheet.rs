@@ -34,7 +34,7 @@ const COLUMNS: [&str; 10] = [
 const KEY_PREFIX: &str = "s-";
 
 pub(super) fn show(context: &Context, graph: &Graph<'_>, suggestions: &[Suggestion]) -> Outcome {
-    if suggestions.is_empty() {
+    if suggestions.is_empty() && !context.note_withheld_findings(graph) {
         context.note("No such suggestion waits. `folkgraph suggest`, `audit` and `analyse` make them.");
     }
     context.table(&COLUMNS)?.rows(suggestions.iter().map(|suggestion| cells(graph, suggestion)))
@@ -98,7 +98,7 @@ pub(super) fn import(context: &Context, path: &Path, by: &Signature) -> Outcome 
         for (line, cells) in sheet.rows {
             match cells
                 .map_err(|error| error.cause.to_string())
-                .and_then(|cells| read_row(graph, columns.map(|at| &*cells[at])))
+                .and_then(|cells| read_row(graph, columns.map(|at| cells.get(at))))
             {
                 Ok(Some((Verdict::Accepted, suggestion))) => accepted.push(suggestion),
                 Ok(Some((Verdict::Rejected, suggestion))) => rejected.push(suggestion),

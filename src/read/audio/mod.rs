@@ -19,10 +19,11 @@ mod mono;
 mod tests;
 mod wav;
 
+use std::ops::Range;
 use std::path::Path;
 
 use super::Error;
-use crate::music::contour::Seconds;
+use crate::music::contour::{Seconds, Span};
 
 /// The samples a second that [`listen`] gives.
 pub const RATE: usize = 16_000;
@@ -45,6 +46,22 @@ pub struct Block<'a> {
     pub channels: usize,
     /// The samples a second in each channel.
     pub rate: u32,
+}
+
+impl Block<'_> {
+    /// How long it plays.
+    pub fn length(&self) -> Seconds {
+        Seconds((self.samples.len() / self.channels) as f64 / f64::from(self.rate))
+    }
+
+    /// Which of its samples lie in a stretch, if it begins at `clock` seconds.
+    pub fn within(&self, span: Span, clock: f64) -> Range<usize> {
+        let frames = self.samples.len() / self.channels;
+        let sample = |time: Seconds| {
+            (((time.0 - clock) * f64::from(self.rate)).round() as usize).min(frames) * self.channels
+        };
+        sample(span.start)..sample(span.end)
+    }
 }
 
 /// What is known of a file once it has been read to its end.

@@ -12,6 +12,13 @@ pub(super) struct Convention {
     pub(super) labels: &'static [&'static str],
 }
 
+impl Convention {
+    /// Whether some header fields, by their folded names, are all among its own.
+    pub(super) fn has(&self, names: &[String]) -> bool {
+        names.iter().all(|name| self.headers.iter().any(|own| own.eq_ignore_ascii_case(name)))
+    }
+}
+
 pub(super) fn conventions(format: Format) -> &'static [Convention] {
     const fn plain(field: Field, headers: &'static [&'static str]) -> Convention {
         Convention { field, headers, levels: &[], labels: &[] }

@@ -1,21 +1,28 @@
 //! Tables as text, with commas, semicolons, tabs or bars between the cells.
 
-use super::sheet::{Grid, HEADER_SEARCH, header_score, tidy};
+use super::Cells;
+use super::cells::tidy;
+use super::sheet::{Grid, HEADER_SEARCH, header_score};
 use crate::read::Error;
 
 /// Splits the text at whichever separator gives the best header.
 pub(super) fn grid(text: &str, is_header: impl Fn(&str) -> bool) -> Grid {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let score = |&separator: &u8| {
-        let filled = rows(&text, separator)
-            .filter_map(|(_, cells)| cells.ok())
-            .filter(|cells| cells.iter().any(|cell| !cell.is_empty()));
+        let filled =
+            rows(&text, separator).filter_map(|(_, cells, _)| cells.ok()).filter(|cells| !cells.is_empty());
         filled.take(HEADER_SEARCH).map(|cells| header_score(&cells, &is_header)).max()
     };
-    rows(&text, b"|\t;,".iter().copied().max_by_key(score).unwrap_or(b',')).collect()
+    let separator = b"|\t;,".iter().copied().max_by_key(score).unwrap_or(b',');
+    let mut grid = Grid::default();
+    for (line, cells, width) in rows(&text, separator) {
+        grid.push(line, cells, width);
+    }
+    grid
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Result<Vec<String>, Error>)> {
+/// Each row's line number, cells and width.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Result<Cells, Error>, usize)> {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader =
         builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -30,16 +37,14 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Result<Vec<St
         if record.iter().any(|cell| {
             cell.contains('\n') && !written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
         }) {
-            return Some((
-                line,
-                Err(Error::malformed("a quotation mark is never closed, and swallows the rows after it")),
-            ));
+            let error = Error::malformed("a quotation mark is never closed, and swallows the rows after it");
+            return Some((line, Err(error), 0));
         }
         // After `, ` the library takes a quotation mark for text.
         let unquoted = |cell: &str| {
             let inside = cell.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"'));
             tidy(inside.filter(|inside| !inside.contains('"')).unwrap_or(cell))
         };
-        Some((line, Ok(record.iter().map(unquoted).collect())))
+        Some((line, Ok(record.iter().map(unquoted).collect()), record.len()))
     })
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::labels::{Kind, fold};
 use crate::music::SyntaxError;
 
@@ -53,6 +55,11 @@ impl Field {
         Self::NAMES.into_iter().map(|(field, _)| field)
     }
 
+    /// Whether it tells of the song itself, and not which song that is or who may see it.
+    pub fn is_descriptive(self) -> bool {
+        !matches!(self, Self::File | Self::Id | Self::Access)
+    }
+
     /// The name of its column.
     pub fn name(self) -> &'static str {
         Self::NAMES.iter().find(|(field, _)| *field == self).map_or("collection", |(_, names)| names[0])
@@ -62,6 +69,18 @@ impl Field {
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
+    }
+}
+
+impl Serialize for Field {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Field {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

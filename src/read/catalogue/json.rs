@@ -1,8 +1,11 @@
 //! Tables as JSON: an array of objects, alone or within an object, or one object to a line.
 
-use serde_json::{Map, Value};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
 
-use super::sheet::{Grid, tidy};
+use super::Cells;
+use super::cells::tidy;
+use super::sheet::{Grid, MAX_COLUMNS, too_wide};
 use crate::read::Error;
 
 /// A header of every key, and a row for each object. Rows are numbered from one.
@@ -19,24 +22,32 @@ pub(super) fn grid(text: &str) -> Result<Grid, Error> {
         _ => &values,
     };
 
-    let mut columns = Map::new();
+    let (mut columns, mut header) = (FxHashMap::default(), Cells::default());
     let mut rows = Vec::new();
     for (object, number) in objects.iter().zip(1..) {
-        let object = object.as_object().ok_or_else(|| Error::malformed("each song must be a JSON object"));
-        let cells = object.map(|object| {
-            let mut cells = vec![String::new(); columns.len()];
-            for (name, cell) in object.iter().flat_map(|(key, value)| named_cells(key, value)) {
-                let next = columns.len();
-                let index = columns.entry(name).or_insert(next.into()).as_u64().unwrap_or(0) as usize;
-                cells.resize(columns.len(), String::new());
-                cells[index] = cell;
+        let Some(object) = object.as_object() else {
+            rows.push((number, Err(Error::malformed("each song must be a JSON object"))));
+            continue;
+        };
+        let mut cells = Cells::default();
+        for (name, cell) in object.iter().flat_map(|(key, value)| named_cells(key, value)) {
+            let next = columns.len();
+            let column = *columns.entry(name).or_insert_with_key(|name| {
+                header.set(next, tidy(name));
+                next
+            });
+            if column >= MAX_COLUMNS {
+                return Err(too_wide());
             }
-            cells
-        });
-        rows.push((number, cells));
+            cells.set(column, cell);
+        }
+        rows.push((number, Ok(cells)));
     }
-    rows.insert(0, (0, Ok(columns.keys().map(|key| tidy(key)).collect())));
-    Ok(rows)
+    let mut grid = Grid::default();
+    for (number, cells) in [(0, Ok(header))].into_iter().chain(rows) {
+        grid.push(number, cells, columns.len());
+    }
+    Ok(grid)
 }
 
 /// One cell, or one for each language of an object such as `{"eu": "dantza", "es": "danza"}`.

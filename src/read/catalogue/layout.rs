@@ -1,9 +1,13 @@
 //! Which column, or which header field of a music file, holds what.
 
+use std::sync::Arc;
+
 use oxilangtag::LanguageTag;
 
+use super::cells::tidy;
 use super::conventions::{Convention, conventions};
-use super::{Field, Record};
+use super::reading::{Placed, Reading};
+use super::{Column, Entry, Field, Record, Role, Separators};
 use crate::labels::{Kind, fold};
 use crate::music::SyntaxError;
 use crate::read::{Error, Format};
@@ -13,7 +17,8 @@ use crate::read::{Error, Format};
 pub struct Layout {
     mapped: Vec<Mapping>,
     separators: Vec<(Kind, Separators)>,
-    private: Vec<String>,
+    /// How the archive's columns were read before, the latest first. It holds where nothing else is said.
+    recalled: Vec<(Mapping, Arc<Role>)>,
 }
 
 /// A field, in one language, and the columns that hold it, by their folded names.
@@ -24,42 +29,10 @@ struct Mapping {
     headers: Vec<String>,
 }
 
-/// What stands between the levels of a label, and between labels.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Separators {
-    pub(super) levels: Vec<String>,
-    pub(super) labels: Vec<String>,
-}
-
-/// What became of a column.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Column {
-    /// Its name in the table.
-    pub header: String,
-    /// The field that it fills, as `--column` names it; none if it is kept as it is.
-    pub field: Option<String>,
-    /// Whether it is withheld from the public.
-    pub private: bool,
-    /// The field that it would fill if it were not.
-    pub instead_of: Option<Field>,
-}
-
-/// A [`Layout`] fitted to one header.
-#[derive(Debug)]
-pub struct Reading {
-    pub(super) header: Vec<String>,
-    pub(super) private: Vec<bool>,
-    instead_of: Vec<Option<Field>>,
-    pub(super) sources: Vec<Source>,
-}
-
-/// A field, in one language, and the indices of its columns, level by level.
-#[derive(Debug)]
-pub(super) struct Source {
-    pub(super) field: Field,
-    pub(super) language: Option<String>,
-    pub(super) columns: Vec<usize>,
-    pub(super) separators: Separators,
+impl Mapping {
+    fn is_of(&self, field: Field, language: Option<&String>) -> bool {
+        self.field == field && self.language.as_ref() == language
+    }
 }
 
 /// Splits `genre@eu` into the field and the language.
@@ -78,12 +51,9 @@ impl Layout {
         headers: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(), SyntaxError> {
         let (field, language) = field_and_language(field)?;
-        self.mapped.retain(|mapping| (mapping.field, &mapping.language) != (field, &language));
-        self.mapped.push(Mapping {
-            field,
-            language,
-            headers: headers.into_iter().map(|name| fold(name.as_ref())).collect(),
-        });
+        self.mapped.retain(|mapping| !mapping.is_of(field, language.as_ref()));
+        let headers = headers.into_iter().map(|name| fold(name.as_ref())).collect();
+        self.mapped.push(Mapping { field, language, headers });
         Ok(())
     }
 
@@ -97,21 +67,40 @@ impl Layout {
         self.separators.push((kind, Separators { levels: Vec::new(), labels: vec![separator.into()] }));
     }
 
-    /// Withholds a column, or the columns of a field, from the public. It is then kept as it is, and is no
-    /// label or evidence.
-    pub fn make_private(&mut self, header: &str) {
-        self.private.push(fold(header));
+    /// Reads columns as they were read before, wherever a table or file has them and nothing else is said.
+    pub fn recall(&mut self, role: &Arc<Role>) {
+        let Some(field) = role.field else { return };
+        let headers = role.headers.iter().map(|name| fold(name)).collect();
+        self.recalled.push((Mapping { field, language: role.language.clone(), headers }, Arc::clone(role)));
     }
 
-    /// Whether a field was made private by its own name, so that a file's title or lyrics are too.
-    pub fn withholds(&self, field: Field) -> bool {
-        self.private.iter().any(|name| name == field.name())
+    /// The roles that this layout was told of, for a later one to [recall](Self::recall).
+    pub fn chosen_roles(&self) -> Vec<Role> {
+        let separated = self.separators.iter().map(|(kind, _)| Field::Label(*kind));
+        let unmapped = separated.filter(|&field| !self.maps(field)).map(|field| Mapping {
+            field,
+            language: None,
+            headers: vec![field.name().to_owned()],
+        });
+        let role = |mapping: Mapping| {
+            let usual =
+                Format::ALL.into_iter().flat_map(conventions).find(|usual| usual.has(&mapping.headers));
+            let separators =
+                self.separators(mapping.field, usual.filter(|usual| usual.field == mapping.field));
+            Role {
+                field: Some(mapping.field),
+                language: mapping.language,
+                headers: mapping.headers,
+                separators,
+            }
+        };
+        self.mapped.iter().cloned().chain(unmapped).map(role).collect()
     }
 
     /// Whether a column of this name would be understood.
     pub(super) fn knows(&self, header: &str) -> bool {
-        field_and_language(header).is_ok()
-            || self.mapped.iter().any(|mapping| mapping.headers.contains(&fold(header)))
+        let mut mappings = self.mapped.iter().chain(self.recalled.iter().map(|(mapping, _)| mapping));
+        field_and_language(header).is_ok() || mappings.any(|mapping| mapping.headers.contains(&fold(header)))
     }
 
     /// The columns that were named in a mapping, folded.
@@ -119,32 +108,8 @@ impl Layout {
         self.mapped.iter().flat_map(|mapping| &mapping.headers).map(String::as_str)
     }
 
-    pub(super) fn for_table(&self, header: &[String]) -> Result<Reading, Error> {
-        let reading = self.fit(header.to_vec(), &[]);
-        let names = |columns: &mut dyn Iterator<Item = &String>| {
-            columns.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
-        };
-        if !reading.sources.iter().any(|source| matches!(source.field, Field::File | Field::Id)) {
-            return Err(Error::malformed(format!(
-                "no column is named `file` or `id`; choose one of {} with --column file=NAME or --column id=NAME",
-                names(&mut header.iter().take(40))
-            )));
-        }
-        for (index, source) in reading.sources.iter().enumerate() {
-            let same = |other: &&Source| (other.field, &other.language) == (source.field, &source.language);
-            if let Some(other) = reading.sources[..index]
-                .iter()
-                .find(same)
-                .filter(|_| !matches!(source.field, Field::Label(_)))
-            {
-                let both = names(&mut [other, source].into_iter().map(|source| &header[source.columns[0]]));
-                return Err(Error::malformed(format!(
-                    "two columns, {both}, both give the {0}; rename one, or choose with --column {0}=NAME",
-                    source.field
-                )));
-            }
-        }
-        Ok(reading)
+    pub(super) fn for_table(&self, header: &[String]) -> Reading {
+        Reading::new(header.to_vec(), self.fit(header, &[]))
     }
 
     /// What the header fields of a music file say, and what became of each.
@@ -152,7 +117,7 @@ impl Layout {
         &self,
         format: Format,
         fields: &[(String, String)],
-    ) -> Result<(Record, Vec<Column>), Error> {
+    ) -> Result<(Vec<Entry>, Vec<Column>), Error> {
         let (mut header, mut cells) = (Vec::<String>::new(), Vec::<Vec<&str>>::new());
         for (name, value) in fields {
             match header.iter().position(|known| known == name) {
@@ -163,92 +128,103 @@ impl Layout {
                 }
             }
         }
-        let mut reading = self.fit(header, conventions(format));
+        let mut placed = self.fit(&header, conventions(format));
         // A file says what it is about, but not which song it is.
-        reading.sources.retain(|source| {
-            source.field != Field::File && (source.field != Field::Id || self.maps(Field::Id))
-        });
-        for source in &mut reading.sources {
-            source.separators.labels.push("\n".into());
+        let has_id =
+            self.maps(Field::Id) || self.recalled.iter().any(|(mapping, _)| mapping.field == Field::Id);
+        placed
+            .retain(|(role, _)| role.field != Some(Field::File) && (role.field != Some(Field::Id) || has_id));
+        for (role, _) in &mut placed {
+            Arc::make_mut(role).separators.labels.push("\n".into());
         }
-        let cells: Vec<_> = cells.iter().map(|values| super::sheet::tidy(&values.join("\n"))).collect();
-        Ok((reading.record(&cells)?, reading.columns().collect()))
+        let reading = Reading::new(header, placed);
+        let entries = reading.entries(&cells.iter().map(|values| tidy(&values.join("\n"))).collect());
+        Record::of(&entries)?;
+        Ok((entries, reading.columns().collect()))
     }
 
     fn maps(&self, field: Field) -> bool {
         self.mapped.iter().any(|mapping| mapping.field == field)
     }
 
-    fn fit(&self, header: Vec<String>, conventions: &[Convention]) -> Reading {
+    /// Gives columns their fields: as mapped, then as recalled, then by their names, then by convention.
+    fn fit(&self, header: &[String], conventions: &[Convention]) -> Vec<Placed> {
         let folded: Vec<_> = header.iter().map(|name| fold(name)).collect();
-        let find = |names: &mut dyn Iterator<Item = String>| -> Vec<usize> {
-            names.filter_map(|name| folded.iter().position(|known| *known == name)).collect()
+        let column = |name: &String| folded.iter().position(|known| known == name);
+        let place = |field, language, columns: Vec<usize>, usual: Option<&Convention>| {
+            let headers = columns.iter().map(|&index| header[index].clone()).collect();
+            let role =
+                Role { field: Some(field), language, headers, separators: self.separators(field, usual) };
+            (!columns.is_empty()).then(|| (Arc::new(role), columns.into_iter().map(Some).collect()))
         };
-        let mut sources = Vec::new();
-        let mut add = |field, language, columns: Vec<usize>, usual: Option<&Convention>| {
-            if !columns.is_empty() {
-                sources.push(Source { field, language, columns, separators: self.separators(field, usual) });
-            }
-        };
-        let usual = |field| conventions.iter().find(|convention| convention.field == field);
+
+        let mut placed = Vec::<Placed>::new();
         for Mapping { field, language, headers } in &self.mapped {
-            let columns = find(&mut headers.iter().cloned());
-            let usual = usual(*field)
-                .filter(|usual| columns.iter().all(|&index| usual.headers.contains(&header[index].as_str())));
-            add(*field, language.clone(), columns, usual);
+            let usual = conventions.iter().find(|usual| usual.field == *field && usual.has(headers));
+            placed.extend(place(
+                *field,
+                language.clone(),
+                headers.iter().filter_map(column).collect(),
+                usual,
+            ));
         }
-        let is_free = |field, language: &Option<String>| {
-            !self.mapped.iter().any(|m| m.field == field && m.language == *language)
+        let mut settled: Vec<&Mapping> = self.mapped.iter().collect();
+        let is_open = |settled: &[&Mapping], field, language: Option<&String>| {
+            !settled.iter().any(|mapping| mapping.is_of(field, language))
         };
-        for (index, name) in header
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !self.mapped_headers().any(|name| name == folded[*index]))
-        {
-            if let Some((field, language)) =
-                field_and_language(name).ok().filter(|(field, language)| is_free(*field, language))
+        let is_taken =
+            |settled: &[&Mapping], name| settled.iter().any(|mapping| mapping.headers.contains(name));
+
+        for (mapping, role) in &self.recalled {
+            let columns: Vec<_> = mapping.headers.iter().map(column).collect();
+            if columns.iter().any(Option::is_some)
+                && is_open(&settled, mapping.field, mapping.language.as_ref())
+                && !mapping.headers.iter().any(|name| is_taken(&settled, name))
             {
-                add(field, language, vec![index], None);
+                placed.push((self.restated(role, header, &columns), columns));
+                settled.push(mapping);
             }
         }
-        for convention in conventions.iter().filter(|convention| is_free(convention.field, &None)) {
-            let columns =
-                convention.headers.iter().filter_map(|name| header.iter().position(|known| known == name));
-            add(convention.field, None, columns.collect(), Some(convention));
+        for (index, name) in
+            header.iter().enumerate().filter(|(index, _)| !is_taken(&settled, &folded[*index]))
+        {
+            if let Ok((field, language)) = field_and_language(name)
+                && is_open(&settled, field, language.as_ref())
+            {
+                placed.extend(place(field, language, vec![index], None));
+            }
         }
-        sources.sort_by_key(|source| (source.field, source.language.is_some()));
-        self.withhold(header, &folded, sources)
+        for usual in conventions.iter().filter(|usual| is_open(&settled, usual.field, None)) {
+            let columns =
+                usual.headers.iter().filter_map(|name| header.iter().position(|known| known == name));
+            placed.extend(place(usual.field, None, columns.collect(), Some(usual)));
+        }
+        placed
     }
 
-    /// Takes private columns out of the fields, but for those that identify or restrict a song.
-    fn withhold(&self, header: Vec<String>, folded: &[String], mut sources: Vec<Source>) -> Reading {
-        let mut private: Vec<_> = folded.iter().map(|name| self.private.contains(name)).collect();
-        for source in sources.iter().filter(|source| self.withholds(source.field)) {
-            source.columns.iter().for_each(|&index| private[index] = true);
+    /// A recalled role with its columns as this header spells them, and with any separators chosen since.
+    fn restated(&self, role: &Role, header: &[String], columns: &[Option<usize>]) -> Arc<Role> {
+        let mut role = role.clone();
+        for (name, column) in role.headers.iter_mut().zip(columns) {
+            if let Some(column) = column {
+                name.clone_from(&header[*column]);
+            }
         }
-        let mut instead_of = vec![None; header.len()];
-        for source in sources
-            .iter_mut()
-            .filter(|source| !matches!(source.field, Field::File | Field::Id | Field::Access))
+        for (_, chosen) in self.separators.iter().filter(|(kind, _)| Some(Field::Label(*kind)) == role.field)
         {
-            source
-                .columns
-                .iter()
-                .filter(|&&index| private[index])
-                .for_each(|&index| instead_of[index] = Some(source.field));
-            source.columns.retain(|&index| !private[index]);
+            let Separators { levels, labels } = &mut role.separators;
+            for (recalled, chosen) in [(levels, &chosen.levels), (labels, &chosen.labels)] {
+                if !chosen.is_empty() {
+                    recalled.clone_from(chosen);
+                }
+            }
         }
-        Reading { header, private, instead_of, sources }
+        Arc::new(role)
     }
 
     fn separators(&self, field: Field, usual: Option<&Convention>) -> Separators {
-        let chosen = || {
-            self.separators
-                .iter()
-                .rev()
-                .filter(|(kind, _)| Field::Label(*kind) == field)
-                .map(|(_, chosen)| chosen)
-        };
+        let Field::Label(kind) = field else { return Separators::default() };
+        let chosen = || self.separators.iter().rev().filter(|(of, _)| *of == kind).map(|(_, chosen)| chosen);
         let levels = chosen().map(|chosen| &chosen.levels).find(|list| !list.is_empty());
         let labels = chosen().map(|chosen| &chosen.labels).find(|list| !list.is_empty());
         let fallback = |plain: &str, more: &[&str], taken: Option<&Vec<String>>| -> Vec<String> {
@@ -263,32 +239,5 @@ impl Layout {
                 .cloned()
                 .unwrap_or_else(|| fallback("|", usual.map_or(&[], |usual| usual.labels), levels)),
         }
-    }
-}
-
-impl Reading {
-    pub(super) fn columns(&self) -> impl Iterator<Item = Column> {
-        (0..self.header.len()).map(|index| {
-            let field = self.sources.iter().find_map(|source| {
-                let level = source.columns.iter().position(|&column| column == index)?;
-                let language =
-                    source.language.as_ref().map_or(String::new(), |language| format!("@{language}"));
-                let level =
-                    if source.columns.len() > 1 { format!(", part {}", level + 1) } else { String::new() };
-                Some(format!("{}{language}{level}", source.field))
-            });
-            Column {
-                header: self.name(index),
-                field,
-                private: self.private[index],
-                instead_of: self.instead_of[index],
-            }
-        })
-    }
-
-    pub(super) fn name(&self, index: usize) -> String {
-        Some(self.header[index].clone())
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| format!("column {}", index + 1))
     }
 }

@@ -18,21 +18,28 @@
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
+mod cells;
 mod conventions;
 mod delimited;
 mod field;
 mod json;
 mod layout;
+mod reading;
 mod record;
 mod sheet;
+mod testimony;
 mod workbook;
 
 use std::path::Path;
+use std::sync::Arc;
 
+pub use cells::{Cells, spreadsheet_text, tidy};
 pub use field::Field;
-pub use layout::{Column, Layout, Reading};
+pub use layout::Layout;
+pub use reading::Column;
 pub use record::{Label, Record, Text};
-pub use sheet::{Sheet, sheets, spreadsheet_text};
+pub use sheet::{Sheet, sheets};
+pub use testimony::{Entry, Role, Separators, Testimony, layered};
 
 use super::Error;
 
@@ -41,10 +48,12 @@ use super::Error;
 pub struct Catalogue {
     /// What became of each column.
     pub columns: Vec<Column>,
+    /// What the columns hold.
+    pub roles: Vec<Arc<Role>>,
     /// The rows that are not empty.
     pub rows: Vec<Row>,
-    /// What was passed over.
-    pub warnings: Vec<String>,
+    /// The sheets that could not be read as lists of songs.
+    pub refused: Vec<Refused>,
 }
 
 /// One row of a catalogue.
@@ -54,6 +63,19 @@ pub struct Row {
     pub line: usize,
     /// What it says, or why it cannot be understood.
     pub record: Result<Record, Error>,
+    /// Its cells, unless it could not be split into them.
+    pub testimony: Option<Testimony>,
+}
+
+/// A sheet whose header cannot be used.
+#[derive(Debug)]
+pub struct Refused {
+    /// The sheet.
+    pub sheet: Sheet,
+    /// What is wrong with its header.
+    pub error: Error,
+    /// Whether it has a column that names or restricts songs, and so is no mere page of notes.
+    pub is_about_songs: bool,
 }
 
 /// Whether a file's name marks it as a table.
@@ -63,29 +85,32 @@ pub fn is_table(path: &Path) -> bool {
 
 /// Reads a catalogue. Every sheet of a workbook that lists songs is read.
 pub fn read(path: &Path, layout: &Layout) -> Result<Catalogue, Error> {
-    let (mut catalogue, mut refusals) = (Catalogue::default(), Vec::new());
+    let mut catalogue = Catalogue::default();
     for sheet in sheets(path, |header| layout.knows(header))? {
-        let reading = match layout.for_table(&sheet.header) {
-            Ok(reading) => reading,
-            Err(error) => {
-                refusals.push((sheet.name, error.in_file(path)));
-                continue;
-            }
-        };
-        let new_columns: Vec<_> =
-            reading.columns().filter(|column| !catalogue.columns.contains(column)).collect();
-        catalogue.columns.extend(new_columns);
+        let reading = layout.for_table(&sheet.header);
+        if let Err(error) = reading.check() {
+            let is_about_songs = reading.is_about_songs();
+            catalogue.refused.push(Refused { sheet, error: error.in_file(path), is_about_songs });
+            continue;
+        }
+        catalogue.columns.extend(reading.columns());
+        catalogue.roles.extend(reading.roles().cloned());
+        let names = reading.names();
         for (line, cells) in sheet.rows {
-            let record = cells.and_then(|cells| reading.record(&cells));
-            catalogue
-                .rows
-                .push(Row { line, record: record.map_err(|error| error.at_line(line).in_file(path)) });
+            let located = |error: Error| error.at_line(line).in_file(path);
+            catalogue.rows.push(match cells {
+                Err(error) => Row { line, record: Err(located(error)), testimony: None },
+                Ok(cells) => {
+                    let testimony =
+                        Testimony { entries: reading.entries(&cells), columns: Arc::clone(&names) };
+                    Row {
+                        line,
+                        record: Record::of(&testimony.entries).map_err(located),
+                        testimony: Some(testimony),
+                    }
+                }
+            });
         }
     }
-    if catalogue.columns.is_empty() {
-        let first = refusals.into_iter().next().map(|(_, error)| error);
-        return Err(first.unwrap_or_else(|| Error::malformed("the table is empty").in_file(path)));
-    }
-    let warning = |(name, error): (String, Error)| format!("{error} (sheet {name}, which was passed over)");
-    Ok(Catalogue { warnings: refusals.into_iter().map(warning).collect(), ..catalogue })
+    Ok(catalogue)
 }

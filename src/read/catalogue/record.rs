@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::Field;
-use super::layout::{Reading, Source};
+use super::{Entry, Field, Role};
 use crate::labels::{Kind, fold};
 use crate::read::Error;
 
@@ -57,26 +56,31 @@ pub struct Record {
     pub labels: Vec<Label>,
     /// The other fields that are understood.
     pub values: Vec<(Field, Text)>,
-    /// The columns that are not, or are private, by name.
+    /// The columns that are not, by name.
     pub kept: Vec<(String, String)>,
-    /// The fields that had a column, filled or not.
-    pub covers: Vec<Field>,
 }
 
 impl Record {
-    /// The first value of a field.
-    pub fn value(&self, field: Field) -> Option<&str> {
-        self.values.iter().find(|(known, _)| *known == field).map(|(_, text)| text.value.as_str())
-    }
-
-    /// Adds what a file's own header says, where this record has no column for it. An empty cell is the
-    /// archivist's word that the value is unknown.
-    pub fn complete_from(&mut self, other: Self) {
-        let is_open = |field| !self.covers.contains(&field);
-        self.labels.extend(other.labels.into_iter().filter(|label| is_open(Field::Label(label.kind))));
-        self.values
-            .extend(other.values.into_iter().filter(|(field, _)| is_open(*field) || *field == Field::Access));
-        self.kept.extend(other.kept);
+    /// What some entries come to.
+    pub fn of<'e>(entries: impl IntoIterator<Item = &'e Entry>) -> Result<Self, Error> {
+        let mut record = Self::default();
+        for entry in entries.into_iter().filter(|entry| !entry.is_empty()) {
+            let role = &*entry.role;
+            match role.field {
+                None => record.kept.push((role.headers[0].clone(), entry.text())),
+                Some(Field::File) => record.file = Some(entry.text()),
+                Some(Field::Id) => record.id = Some(entry.text()),
+                Some(Field::Label(kind)) => {
+                    add_labels(&mut record.labels, kind, role, &entry.filled().collect::<Vec<_>>())?;
+                }
+                Some(field) => {
+                    record
+                        .values
+                        .push((field, Text { value: entry.text(), language: role.language.clone() }));
+                }
+            }
+        }
+        Ok(record)
     }
 }
 
@@ -116,42 +120,14 @@ fn split<'a>(text: &'a str, separators: &[String]) -> Vec<&'a str> {
     parts
 }
 
-impl Reading {
-    pub(super) fn record(&self, cells: &[String]) -> Result<Record, Error> {
-        let mut record = Record::default();
-        for source in &self.sources {
-            record.covers.push(source.field);
-            let parts: Vec<_> = source
-                .columns
-                .iter()
-                .map(|&index| cells[index].as_str())
-                .filter(|cell| !cell.is_empty())
-                .collect();
-            match source.field {
-                _ if parts.is_empty() => {}
-                Field::File => record.file = Some(parts.join("/")),
-                Field::Id => record.id = Some(parts.join("-")),
-                Field::Label(kind) => add_labels(&mut record.labels, kind, source, &parts)?,
-                field => record
-                    .values
-                    .push((field, Text { value: parts.join(", "), language: source.language.clone() })),
-            }
-        }
-        let is_kept = |index| !self.sources.iter().any(|source| source.columns.contains(&index));
-        let kept = cells.iter().enumerate().filter(|(index, cell)| !cell.is_empty() && is_kept(*index));
-        record.kept = kept.map(|(index, cell)| (self.name(index), cell.clone())).collect();
-        Ok(record)
-    }
-}
-
-/// Adds the labels in a source's cells, or their names if they translate labels already there.
-fn add_labels(labels: &mut Vec<Label>, kind: Kind, source: &Source, cells: &[&str]) -> Result<(), Error> {
-    let paths = paths(kind, source, cells)?;
+/// Adds the labels in a role's cells, or their names if they translate labels already there.
+fn add_labels(labels: &mut Vec<Label>, kind: Kind, role: &Role, cells: &[&str]) -> Result<(), Error> {
+    let paths = paths(kind, role, cells)?;
     let in_other_language = |label: &&mut Label| {
-        label.kind == kind && label.levels.iter().flatten().all(|name| name.language != source.language)
+        label.kind == kind && label.levels.iter().flatten().all(|name| name.language != role.language)
     };
     let mut originals: Vec<_> = labels.iter_mut().filter(in_other_language).collect();
-    let text = |value| Text { value, language: source.language.clone() };
+    let text = |value| Text { value, language: role.language.clone() };
     if originals.is_empty() || paths.is_empty() {
         let label = |path: Vec<String>| Label {
             kind,
@@ -173,15 +149,15 @@ fn add_labels(labels: &mut Vec<Label>, kind: Kind, source: &Source, cells: &[&st
 }
 
 /// The paths in the cells of a label's levels. A cell with one label serves all those of another cell.
-fn paths(kind: Kind, source: &Source, cells: &[&str]) -> Result<Vec<Vec<String>>, Error> {
-    let choices: Vec<_> = cells.iter().map(|cell| split(cell, &source.separators.labels)).collect();
+fn paths(kind: Kind, role: &Role, cells: &[&str]) -> Result<Vec<Vec<String>>, Error> {
+    let choices: Vec<_> = cells.iter().map(|cell| split(cell, &role.separators.labels)).collect();
     let count = choices.iter().map(Vec::len).max().unwrap_or(0);
     if choices.iter().any(|choice| choice.len() != 1 && choice.len() != count) {
         return Err(Error::malformed(format!("the levels of the {kind} list different numbers of labels")));
     }
     let path = |index: usize| -> Vec<String> {
         let levels =
-            choices.iter().flat_map(|choice| split(choice[index % choice.len()], &source.separators.levels));
+            choices.iter().flat_map(|choice| split(choice[index % choice.len()], &role.separators.levels));
         levels.filter_map(name).collect()
     };
     let paths: Vec<_> = (0..count).map(path).filter(|path| !path.is_empty()).collect();

@@ -1,11 +1,11 @@
 //! A table as a header and rows of text, whatever its format.
 
-use std::borrow::Cow;
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
+use rustc_hash::FxHashSet;
 
-use super::{delimited, json, workbook};
+use super::{Cells, delimited, json, workbook};
+use crate::labels::fold;
 use crate::read::{Error, text};
 
 /// The largest table, on disk or unpacked.
@@ -15,7 +15,16 @@ pub(super) const HEADER_SEARCH: usize = 30;
 pub(super) const MAX_COLUMNS: usize = 2000;
 
 /// Rows of cells with their line numbers, or why a row could not be split into cells.
-pub(super) type Grid = Vec<(usize, Result<Vec<String>, Error>)>;
+pub(super) type Rows = Vec<(usize, Result<Cells, Error>)>;
+
+/// The rows of a file or of one sheet, before any is known to be the header.
+#[derive(Default)]
+pub(super) struct Grid {
+    pub(super) name: String,
+    pub(super) rows: Rows,
+    /// How many cells each of the first rows has, empty ones included: a column needs no name.
+    pub(super) widths: Vec<usize>,
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -42,81 +51,114 @@ pub struct Sheet {
     pub name: String,
     /// The names of the columns.
     pub header: Vec<String>,
-    /// The line number and cells of each row, which is as wide as the header.
-    pub rows: Vec<(usize, Result<Vec<String>, Error>)>,
+    /// The line number and cells of each row, which is no wider than the header.
+    pub rows: Vec<(usize, Result<Cells, Error>)>,
 }
 
 /// The tables in a file, which is taken for CSV unless its name says otherwise. The header is the row with
-/// most cells that `is_header` accepts.
+/// most cells that `is_header` accepts. Tables that were pasted together are each read under their own.
 pub fn sheets(path: &Path, is_header: impl Fn(&str) -> bool) -> Result<Vec<Sheet>, Error> {
     let read = || -> Result<Vec<Sheet>, Error> {
         let bytes = text::bytes(path, MAX_MEGABYTES)?;
         let grids = match Format::of(path).unwrap_or(Format::Delimited) {
-            Format::Delimited => vec![(String::new(), delimited::grid(&text::decode(&bytes), &is_header))],
-            Format::Json => vec![(String::new(), json::grid(&text::decode(&bytes))?)],
+            Format::Delimited => vec![delimited::grid(&text::decode(&bytes), &is_header)],
+            Format::Json => vec![json::grid(&text::decode(&bytes))?],
             Format::Workbook => workbook::grids(&bytes)?,
         };
-        grids.into_iter().filter_map(|(name, grid)| Sheet::new(name, grid, &is_header).transpose()).collect()
+        let mut sheets = Vec::new();
+        for grid in grids {
+            sheets.extend(grid.into_sheets(&is_header)?);
+        }
+        Ok(sheets)
     };
     read().map_err(|error| error.in_file(path))
 }
 
 /// How much a row looks like the header: the names that it knows, and then its width.
-pub(super) fn header_score(cells: &[String], is_header: impl Fn(&str) -> bool) -> (usize, usize) {
-    (
-        cells.iter().filter(|cell| is_header(cell)).count(),
-        cells.iter().filter(|cell| !cell.is_empty()).count(),
-    )
+pub(super) fn header_score(cells: &Cells, is_header: impl Fn(&str) -> bool) -> (usize, usize) {
+    (cells.filled().filter(|(_, cell)| is_header(cell)).count(), cells.filled().len())
 }
 
-/// A text as a cell of CSV: with an apostrophe before it if a spreadsheet would take it for a formula.
-/// Reading a table takes the apostrophe off again.
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+pub(super) fn too_wide() -> Error {
+    Error::over_limit(format!("a table may have {MAX_COLUMNS} columns"))
 }
 
-fn is_formula(text: &str) -> bool {
-    let text = text.trim_start();
-    text.starts_with(['=', '+', '-', '@']) && text.len() > 1 && text.parse::<f64>().is_err()
+impl Grid {
+    pub(super) fn push(&mut self, line: usize, cells: Result<Cells, Error>, width: usize) {
+        if cells.as_ref().is_ok_and(Cells::is_empty) {
+            return;
+        }
+        if self.rows.len() < HEADER_SEARCH {
+            self.widths.push(width);
+        }
+        self.rows.push((line, cells));
+    }
+
+    fn into_sheets(self, is_header: impl Fn(&str) -> bool) -> Result<Vec<Sheet>, Error> {
+        let first_rows = self.rows.iter().zip(&self.widths);
+        let candidates = first_rows.filter_map(|((_, cells), width)| Some((cells.as_ref().ok()?, *width)));
+        let Some((best, width)) = candidates.rev().max_by_key(|(cells, _)| header_score(cells, &is_header))
+        else {
+            return self.rows.into_iter().find_map(|(_, cells)| cells.err()).map_or(Ok(Vec::new()), Err);
+        };
+        let best = Header::new(best.clone());
+
+        let mut sheets = Vec::<Sheet>::new();
+        for (line, cells) in self.rows {
+            match (cells, sheets.last_mut()) {
+                (Ok(cells), last) if best.is_restated_by(&cells) => {
+                    let width = if cells == best.cells { width } else { cells.width() };
+                    if width > MAX_COLUMNS {
+                        return Err(too_wide());
+                    }
+                    let header: Vec<_> = (0..width).map(|column| cells.get(column).to_owned()).collect();
+                    if last.is_none_or(|last| last.header != header) {
+                        sheets.push(Sheet { name: self.name.clone(), header, rows: Vec::new() });
+                    }
+                }
+                (cells, Some(sheet)) => sheet.push(line, cells),
+                (_, None) => {}
+            }
+        }
+        Ok(sheets)
+    }
 }
 
-pub(super) fn tidy(cell: &str) -> String {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let cell = cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell);
-    if cell.is_ascii() && !cell.contains('\r') {
-        cell.to_owned()
-    } else {
-        cell.replace("\r\n", "\n").nfc().collect()
+/// The row that looks most like a header.
+struct Header {
+    cells: Cells,
+    names: FxHashSet<String>,
+    longest: usize,
+}
+
+impl Header {
+    fn new(cells: Cells) -> Self {
+        let names = cells.filled().map(|(_, name)| fold(name)).collect();
+        let longest = cells.filled().map(|(_, name)| name.len()).max().unwrap_or(0);
+        Self { cells, names, longest }
+    }
+
+    /// Whether a row is this header again, or one with most of its names in another order or number.
+    fn is_restated_by(&self, row: &Cells) -> bool {
+        // Folding is slow, and lyrics are long.
+        let is_name = |cell: &str| cell.len() <= self.longest + 2 && self.names.contains(&fold(cell));
+        let filled = row.filled().len();
+        let mut others = row.filled().filter(|(_, cell)| !is_name(cell));
+        let is_mostly_names = others.nth((filled - 1) / 2).is_none();
+        *row == self.cells || filled >= 2 && is_mostly_names
     }
 }
 
 impl Sheet {
-    fn new(name: String, mut grid: Grid, is_header: impl Fn(&str) -> bool) -> Result<Option<Self>, Error> {
-        grid.retain(|(_, cells)| !cells.as_ref().is_ok_and(|cells| cells.iter().all(String::is_empty)));
-        let first_rows = grid.iter().take(HEADER_SEARCH).enumerate();
-        let candidates = first_rows.filter_map(|(index, (_, cells))| Some((index, cells.as_ref().ok()?)));
-        let Some((index, header)) = candidates.rev().max_by_key(|(_, cells)| header_score(cells, &is_header))
-        else {
-            return grid.into_iter().find_map(|(_, cells)| cells.err()).map_or(Ok(None), Err);
-        };
-        if header.len() > MAX_COLUMNS {
-            return Err(Error::over_limit(format!("a table may have {MAX_COLUMNS} columns")));
-        }
-        let header = header.clone();
-        let fit = |mut cells: Vec<String>| {
-            if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
-                let (found, expected) = (cells.len(), header.len());
-                return Err(Error::malformed(format!(
-                    "the row has {found} cells and the header {expected}; put quotes round a cell that holds \
-                     the separator"
-                )));
-            }
-            cells.resize(header.len(), String::new());
-            Ok(cells)
-        };
-        let rows = grid.drain(index + 1..).map(|(line, cells)| (line, cells.and_then(fit)));
-        // Tables that were pasted together repeat their header.
-        let rows = rows.filter(|(_, cells)| !cells.as_ref().is_ok_and(|cells| *cells == header)).collect();
-        Ok(Some(Self { name, header, rows }))
+    fn push(&mut self, line: usize, cells: Result<Cells, Error>) {
+        let expected = self.header.len();
+        let fitted = cells.and_then(|cells| match cells.width() {
+            found if found > expected => Err(Error::malformed(format!(
+                "the row has {found} cells and the header {expected}; put quotes round a cell that holds \
+                 the separator"
+            ))),
+            _ => Ok(cells),
+        });
+        self.rows.push((line, fitted));
     }
 }

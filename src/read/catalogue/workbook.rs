@@ -1,14 +1,17 @@
 //! Tables in Excel and OpenDocument workbooks.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use calamine::{Data, Reader, Sheets, Xlsx, XlsxError};
 
-use super::sheet::{Grid, HEADER_SEARCH, MAX_COLUMNS, MAX_MEGABYTES, tidy};
+use super::Cells;
+use super::cells::tidy;
+use super::sheet::{Grid, MAX_COLUMNS, MAX_MEGABYTES, too_wide};
 use crate::read::Error;
 
 /// Each sheet's name and cells.
-pub(super) fn grids(bytes: &[u8]) -> Result<Vec<(String, Grid)>, Error> {
+pub(super) fn grids(bytes: &[u8]) -> Result<Vec<Grid>, Error> {
     let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).ok().and_then(|zip| zip.decompressed_size());
     if unpacked.is_some_and(|size| size > u128::from(MAX_MEGABYTES) << 20) {
         return Err(Error::over_limit(format!("a workbook may unpack to {MAX_MEGABYTES} MB")));
@@ -18,26 +21,32 @@ pub(super) fn grids(bytes: &[u8]) -> Result<Vec<(String, Grid)>, Error> {
     })?;
     let mut grids = Vec::new();
     for name in workbook.sheet_names() {
-        let grid = match &mut workbook {
+        let rows = match &mut workbook {
             Sheets::Xlsx(workbook) => filled_cells(workbook, &name)?,
             other => {
                 let range = other.worksheet_range(&name).map_err(Error::malformed)?;
                 let rows = range.rows().zip(range.start().map_or(0, |(row, _)| row as usize) + 1..);
-                rows.map(|(cells, row)| (row, Ok(cells.iter().map(text).collect()))).collect()
+                rows.map(|(cells, row)| (row, cells.iter().map(text).collect())).collect()
             }
         };
-        grids.push((name, grid));
+        // A column without a header is still a column, so every row counts as wide as any.
+        let width = rows.values().map(Cells::width).max().unwrap_or(0);
+        let mut grid = Grid { name, ..Grid::default() };
+        for (row, cells) in rows {
+            grid.push(row, Ok(cells), width);
+        }
+        grids.push(grid);
     }
     Ok(grids)
 }
 
 /// Read cell by cell, since as a rectangle one stray cell in a far corner would take gigabytes.
-fn filled_cells(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Grid, Error> {
+fn filled_cells(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<BTreeMap<usize, Cells>, Error> {
     let mut cells = match workbook.worksheet_cells_reader(sheet) {
-        Err(XlsxError::NotAWorksheet(_)) => return Ok(Grid::new()),
+        Err(XlsxError::NotAWorksheet(_)) => return Ok(BTreeMap::new()),
         cells => cells.map_err(Error::malformed)?,
     };
-    let mut rows = std::collections::BTreeMap::<usize, Vec<String>>::new();
+    let mut rows = BTreeMap::<usize, Cells>::new();
     while let Some(cell) = cells.next_cell().map_err(Error::malformed)? {
         let ((row, column), text) = (cell.get_position(), text(&cell.get_value().clone().into()));
         let (row, column) = (row as usize + 1, column as usize);
@@ -45,16 +54,11 @@ fn filled_cells(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Grid,
             continue;
         }
         if column >= MAX_COLUMNS {
-            return Err(Error::over_limit(format!("a table may have {MAX_COLUMNS} columns")).at_line(row));
+            return Err(too_wide().at_line(row));
         }
-        let cells = rows.entry(row).or_default();
-        cells.resize(cells.len().max(column + 1), String::new());
-        cells[column] = text;
+        rows.entry(row).or_default().set(column, text);
     }
-    // A column without a header is still a column, so the first rows are made as wide as any.
-    let width = rows.values().map(Vec::len).max().unwrap_or(0);
-    rows.values_mut().take(HEADER_SEARCH).for_each(|cells| cells.resize(width, String::new()));
-    Ok(rows.into_iter().map(|(row, cells)| (row, Ok(cells))).collect())
+    Ok(rows)
 }
 
 fn text(cell: &Data) -> String {

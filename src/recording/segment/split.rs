@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::BufWriter;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hound::{SampleFormat, WavSpec, WavWriter};
@@ -44,7 +45,7 @@ pub fn split(tape: &Path, songs: &[Span], folder: &Path) -> Result<usize, SplitE
     let mut clock = 0.0;
     audio::decode(tape, |block| {
         outputs.iter_mut().try_for_each(|output| output.take(block, clock))?;
-        clock += (block.samples.len() / block.channels) as f64 / f64::from(block.rate);
+        clock += block.length().0;
         Ok::<_, SplitError>(())
     })?;
     outputs.iter_mut().try_for_each(Output::close)?;
@@ -62,10 +63,7 @@ impl Output {
     /// Writes the song's part of a block that starts at `clock`.
     fn take(&mut self, block: audio::Block<'_>, clock: f64) -> Result<(), SplitError> {
         const FULL_SCALE: f32 = (1 << 23) as f32;
-        let frames = block.samples.len() / block.channels;
-        let [start, end] = [self.span.start, self.span.end].map(|time| {
-            (((time.0 - clock) * f64::from(block.rate)).round() as usize).min(frames) * block.channels
-        });
+        let Range { start, end } = block.within(self.span, clock);
         if start == end {
             return if self.span.end.0 < clock { self.close() } else { Ok(()) };
         }

@@ -10,7 +10,8 @@ use spargebra::{GraphUpdateOperation, Query};
 
 use super::{GRAPH_TYPES, TABLE_TYPES};
 use crate::archive::curation::Signature;
-use crate::archive::{Access, Archive, Edit, queries};
+use crate::archive::history::Act;
+use crate::archive::{Access, Archive, Edit, Release, queries};
 use crate::store::{Pattern, sparql};
 use crate::web::http::{Outcome, Refusal, Reply};
 
@@ -54,7 +55,9 @@ impl Job {
                 )?;
                 Ok(Reply::new(&media_type, out))
             }),
-            Self::Update { using } => archive.edit(|edit| update(edit, &text(), query_dataset(using))),
+            Self::Update { using } => {
+                write(archive, "update", |edit| update(edit, &text(), query_dataset(using)))
+            }
             Self::Dump { access, graph: iri, keep_graphs, media_type } => archive.read(access, |graph| {
                 let pattern = Pattern {
                     graph: iri.map(|iri| graph.id(&NamedNode::new_unchecked(iri))),
@@ -69,23 +72,40 @@ impl Job {
                 graph.write_rdf(quads.into_iter(), rdf_format(&media_type), keep_graphs, &mut out)?;
                 Ok(Reply::new(&media_type, out))
             }),
-            Self::Load { graph, media_type, replace } => archive.edit(|edit| {
+            Self::Load { graph, media_type, replace } => write(archive, "graph store", |edit| {
                 let (iri, existed) = writable(edit, graph)?;
-                edit.load_graph(body, rdf_format(&media_type), &iri, replace)?;
+                edit.put_graph(body, rdf_format(&media_type), &iri, replace, &signature())?;
                 Ok(if existed {
                     Reply::empty(StatusCode::NO_CONTENT)
                 } else {
                     Reply::empty(StatusCode::CREATED).with("location", iri.as_str())
                 })
             }),
-            Self::Drop { graph } => archive.edit(|edit| {
+            Self::Drop { graph } => write(archive, "graph store", |edit| {
                 let (iri, true) = writable(edit, Some(graph))? else { return Err(Refusal::not_found()) };
-                let graph = edit.intern(&iri);
-                edit.remove_matching(Pattern::ANY.graph(graph));
+                edit.drop_graph(&iri, &signature())?;
                 Ok(Reply::empty(StatusCode::NO_CONTENT))
             }),
         }
     }
+}
+
+fn signature() -> Signature {
+    Signature { author: "the holder of the token".into(), reason: None }
+}
+
+/// Makes a change. The reply names whatever it released, and each song that stays withheld in spite of it.
+fn write(archive: &Archive, action: &str, change: impl FnOnce(&mut Edit<'_>) -> Outcome) -> Outcome {
+    let (reply, exposure) =
+        archive.edit_as(&Act { action: action.into(), author: signature().author }, change)?;
+    let lists = [
+        ("Released to the public", Release::listed(&exposure.released)),
+        ("Still withheld", exposure.upheld.join(", ")),
+    ];
+    let lines =
+        lists.iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}.\n"));
+    let text: String = lines.collect();
+    Ok(if text.is_empty() { reply } else { Reply::new("text/plain", text) })
 }
 
 fn rdf_format(media_type: &str) -> RdfFormat {
@@ -107,7 +127,7 @@ fn update(edit: &mut Edit<'_>, text: &str, dataset: Option<QueryDataset>) -> Out
             return Err(Refusal::bad("an update with USING or WITH cannot have using-graph-uri as well"));
         }
     }
-    edit.update(update, &Signature { author: "the holder of the token".into(), reason: None })?;
+    edit.update(update, &signature())?;
     Ok(Reply::empty(StatusCode::NO_CONTENT))
 }
 

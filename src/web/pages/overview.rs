@@ -38,7 +38,8 @@ impl Page<'_, '_> {
             }
             h2 { "What stands out" }
             p.muted {
-                @if analyses.is_empty() { "Nothing has been analysed yet." }
+                @if headlines.is_empty() && graph.withholds_findings() { "The songs have changed, and the findings have yet to be made again." }
+                @else if analyses.is_empty() { "Nothing has been analysed yet." }
                 @else if headlines.is_empty() { "Nothing in these songs can be told from chance." }
                 @else { "These findings are about the songs collected here. Who collected what, and where, shapes them as much as the tradition does." }
             }
@@ -58,6 +59,9 @@ impl Page<'_, '_> {
     }
 
     pub(super) fn staleness(&self, analysis: Id) -> Markup {
+        if self.graph.is_restricted(analysis) {
+            return html! { p { small.caution { "Withheld: this rests on something that the public does not see." } } };
+        }
         html! { @if self.graph.flag(analysis, fg::STALE) { p { small.caution { "Songs or labels have changed since this was found." } } } }
     }
 

@@ -41,12 +41,12 @@ impl Page<'_, '_> {
 
     pub(super) fn recording(&self, song: Id) -> Markup {
         let Some(segment) = self.graph.segment(song) else { return html! {} };
-        let (Span { start, end }, tonic) = (segment.span, segment.stated_tonic.or(segment.estimated_tonic));
+        let tonic = segment.stated_tonic.or(segment.estimated_tonic);
         html! {
-            figure.card.recording data-start=(start.0) data-end=(end.0) {
+            figure.card.recording data-length=(segment.span.length().0) {
                 @if let Some(contour) = self.graph.contour(song) { (plot(&contour, &segment)) }
-                @if self.graph.audio_path(song).is_some_and(|path| path.is_file()) {
-                    audio controls preload="none" src=(format!("{}#t={},{}", self.href_as(song, "audio"), start.0, end.0)) {}
+                @if self.graph.audio(song).is_ok_and(|audio| audio.is_some_and(|audio| audio.is_there())) {
+                    audio controls preload="none" src=(self.href_as(song, "audio")) {}
                     (self.script("recording.js"))
                 }
                 figcaption.muted {

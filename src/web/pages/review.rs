@@ -6,6 +6,7 @@ use super::layout::{bar, capitalised};
 use super::score::score;
 use super::{Content, Page};
 use crate::archive::curation::Signature;
+use crate::archive::history::Act;
 use crate::archive::suggestion::{Review, Suggestion, Topic, Verdict};
 use crate::archive::vocab::fg;
 use crate::archive::{Access, Edit};
@@ -16,17 +17,20 @@ use crate::web::http::{Outcome, Refusal, Reply, Request};
 /// Accepts, rejects or undoes, and sends the curator back to the queue.
 pub(super) fn decide(site: &Site, request: &Request) -> Outcome {
     request.require_token()?;
-    site.archive.edit(|edit| {
+    let (verdict, author) = (request.parameter("verdict"), request.parameter("author").unwrap_or("curator"));
+    let act = Act { action: format!("review {}", verdict.unwrap_or_default()), author: author.into() };
+    let decided = site.archive.edit_as(&act, |edit| {
         let graph = edit.graph();
         let page = Page { graph: &graph, request, site, root: request.root() };
         let suggestion =
             page.chosen("suggestion")?.and_then(|id| graph.suggestion(id)).ok_or_else(Refusal::not_found)?;
-        let (verdict, review) = (request.parameter("verdict"), page.review_of(&suggestion));
+        let review = page.review_of(&suggestion);
         let last = Some(("last", page.key(suggestion.id))).filter(|_| verdict != Some("undo"));
         let next = page.queue_at(suggestion.song, last);
-        apply(edit, verdict, suggestion, review, request.parameter("author").unwrap_or("curator"))?;
+        apply(edit, verdict, suggestion, review, author)?;
         Ok(Reply::see_other(next))
-    })
+    });
+    decided.map(|(reply, _)| reply)
 }
 
 fn apply(

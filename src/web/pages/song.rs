@@ -5,12 +5,12 @@ use maud::{Markup, html};
 use super::layout::capitalised;
 use super::score::{indices, score};
 use super::{Content, Page};
+use crate::archive::recording::Audio;
 use crate::archive::vocab::{self, SchemeTerms, dcterms, fg};
 use crate::labels::Kind;
 use crate::music::{Matcher, Melody, Pattern};
 use crate::read::catalogue::Field;
 use crate::store::{self, Id, IdSet};
-use crate::web::audio;
 use crate::web::http::{Outcome, Refusal, Reply};
 use crate::write;
 
@@ -123,13 +123,15 @@ impl Page<'_, '_> {
         shown.take(PATTERNS_SHOWN).filter_map(locate).collect()
     }
 
+    fn sound(&self, song: Id) -> Outcome {
+        let audio = self.graph.audio(song)?.filter(Audio::is_there).ok_or_else(Refusal::not_found)?;
+        self.site.excerpts.serve(self.request, &audio)
+    }
+
     /// The melody or the sound as a file, if that is the format asked for.
     pub(super) fn download(&self, song: Id, format: &str) -> Option<Outcome> {
         let (media_type, write): (_, fn(&Melody, &str) -> Vec<u8>) = match format {
-            "audio" => {
-                let path = self.graph.audio_path(song).ok_or_else(Refusal::not_found);
-                return Some(path.and_then(|path| audio::serve(self.request, &path)));
-            }
+            "audio" => return Some(self.sound(song)),
             "mid" => ("audio/midi", write::midi),
             "abc" => ("text/vnd.abc", |melody, title| write::abc(melody, title).into_bytes()),
             _ => return None,

@@ -1,0 +1,271 @@
+//! The one check that every edit passes: nothing is released unless someone said so, every release is named, and
+//! what was made from something newly withheld is withheld with it.
+
+use std::fmt;
+use std::mem::take;
+
+use oxigraph::model::LiteralRef;
+use rustc_hash::FxHashMap;
+
+use super::{RESTRICTED, restricts};
+use crate::archive::curation::Signature;
+use crate::archive::recording::terms::SEGMENT;
+use crate::archive::vocab::{SchemeTerms, dcterms, fg};
+use crate::archive::{Edit, Graph, inference};
+use crate::labels::Kind;
+use crate::store::{Changes, Id, IdSet, Pattern, Quad};
+
+/// The input version at which something that analyses read was last withheld.
+const WITHHELD_AT_BLOB: &str = "withheld-at";
+
+/// What a change meant for the public.
+#[derive(Debug, Default)]
+pub struct Exposure {
+    /// What was withheld, and is public now.
+    pub released: Vec<Release>,
+    /// The songs whose restriction the change would have taken away in passing, and which keep it.
+    pub upheld: Vec<String>,
+    /// How many analyses and models rest on something that it withheld, and are withheld until they are made again.
+    pub derived: usize,
+}
+
+/// Something that becomes public, by its name.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "each variant is the thing of that name")]
+pub enum Release {
+    Song(String),
+    Column(String),
+    Label(Kind, String),
+}
+
+impl Release {
+    /// What kind of thing it is.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Song(_) => "song",
+            Self::Column(_) => "column",
+            Self::Label(kind, _) => kind.name(),
+        }
+    }
+
+    /// Every one of some releases, kind by kind: `song 1, 2; column singer`.
+    pub fn listed(releases: &[Self]) -> String {
+        let of_kind = |same: &[Self]| {
+            format!("{} {}", same[0].noun(), same.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+        };
+        releases.chunk_by(|a, b| a.noun() == b.noun()).map(of_kind).collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Song(name) | Self::Column(name) | Self::Label(_, name)) = self;
+        f.write_str(name)
+    }
+}
+
+/// What the check needs to know of an edit.
+#[derive(Default)]
+pub(in crate::archive) struct Watch {
+    /// What was restricted when it began.
+    restricted: IdSet,
+    /// The songs and columns that someone has said may be released.
+    consented: IdSet,
+    has_consent_to_all: bool,
+    /// The songs that were there before, under another IRI.
+    renamed: IdSet,
+    /// Each song that lost a label, with that label.
+    departures: Vec<(Id, Id)>,
+    /// The `fg:standsFor` statements that it added.
+    withdrawals: Vec<Quad>,
+    upheld: Vec<Id>,
+}
+
+impl Watch {
+    pub(in crate::archive) fn of(graph: &Graph<'_>) -> Self {
+        Self { restricted: graph.restricted().collect(), ..Self::default() }
+    }
+
+    pub(in crate::archive) fn was_restricted(&self, thing: Id) -> bool {
+        self.restricted.contains(thing)
+    }
+
+    /// Lets the edit release a song or column.
+    pub(in crate::archive) fn consent_to(&mut self, thing: Id) {
+        self.consented.insert(thing);
+    }
+
+    /// Lets the edit release anything.
+    pub(in crate::archive) fn consent_to_all(&mut self) {
+        self.has_consent_to_all = true;
+    }
+
+    /// Notes that a song stays withheld although the edit left it open.
+    pub(in crate::archive) fn report_upheld(&mut self, song: Id) {
+        self.upheld.push(song);
+    }
+
+    /// Counts a song as having been withheld, since its content was.
+    pub(in crate::archive) fn count_as_restricted(&mut self, song: Id) {
+        self.restricted.insert(song);
+    }
+
+    /// Follows things to their new IRIs. Their restrictions move with them, which releases nothing.
+    pub(in crate::archive) fn follow(&mut self, moves: &FxHashMap<Id, Id>) {
+        self.restricted = self.restricted.iter().map(|thing| *moves.get(&thing).unwrap_or(&thing)).collect();
+        self.renamed.extend(moves.values().copied());
+        self.consented.extend(moves.iter().flat_map(|(&old, &new)| [old, new]));
+    }
+
+    pub(in crate::archive) fn note(&mut self, graph: &Graph<'_>, changes: &Changes) {
+        let implied = Kind::ANNOTATED.map(|kind| graph.id(SchemeTerms::from(kind).implied));
+        let departures = changes.removed.iter().filter(|quad| implied.contains(&quad.predicate));
+        self.departures.extend(departures.map(|quad| (quad.subject, quad.object)));
+        let stands_for = graph.id(fg::STANDS_FOR);
+        let withdrawals = changes.added.iter().filter(|quad| quad.predicate == stands_for);
+        self.withdrawals.extend(withdrawals.filter(|quad| !self.renamed.contains(quad.subject)));
+    }
+}
+
+fn on_no_ones_word() -> Signature {
+    let reason = Some("It was withheld, and nobody has said that it may be released".into());
+    Signature { author: "folkgraph".into(), reason }
+}
+
+impl Graph<'_> {
+    /// Whether something that analyses read has been withheld since an [input version](Self::input_version).
+    pub(in crate::archive) fn has_withheld_since(&self, input_version: u64) -> bool {
+        let at = self.blob(WITHHELD_AT_BLOB).and_then(|bytes| bytes.try_into().ok());
+        at.is_some_and(|at| u64::from_be_bytes(at) > input_version)
+    }
+
+    fn release_of(&self, thing: Id) -> Option<Release> {
+        match self.kind_of(thing) {
+            Some(kind) => Some(Release::Label(kind, self.name(thing).to_owned())),
+            None if self.is_a(thing, fg::SONG) => Some(Release::Song(self.song_name(thing))),
+            None if self.is_a(thing, fg::COLUMN) => Some(Release::Column(self.name(thing).to_owned())),
+            None => None,
+        }
+    }
+}
+
+impl Edit<'_> {
+    /// Puts back each restriction that the edit took away without anyone saying so.
+    pub(in crate::archive) fn uphold_restrictions(&mut self) {
+        if self.watch.has_consent_to_all || self.watch.restricted.is_empty() {
+            return;
+        }
+        let graph = self.graph();
+        let [access, restricted, stands_for] =
+            [fg::ACCESS, fg::RESTRICTED, fg::STANDS_FOR].map(|it| graph.id(it));
+        let inferred = graph.id(&graph.iris().inferred());
+        let is_about_access = |quad: &&Quad| [access, restricted, stands_for].contains(&quad.predicate);
+        let mut removed: Vec<Quad> = self.changes().removed.iter().filter(is_about_access).copied().collect();
+        removed.retain(|quad| {
+            quad.graph != inferred
+                && self.watch.restricted.contains(quad.subject)
+                && !self.watch.consented.contains(quad.subject)
+        });
+        removed.sort_unstable();
+        for of_thing in removed.chunk_by(|a, b| a.subject == b.subject) {
+            let (words, marks): (Vec<Quad>, Vec<Quad>) =
+                of_thing.iter().partition(|quad| quad.predicate == access);
+            self.uphold_access(&words);
+            self.uphold_marks(&marks);
+        }
+    }
+
+    /// Restores a song's access as a decision, if it is open now or a curator's restriction on it is gone.
+    fn uphold_access(&mut self, removed: &[Quad]) {
+        let graph = self.graph_before();
+        let restricting: Vec<_> = removed.iter().filter(|quad| restricts(graph.text(quad.object))).collect();
+        let Some(&&Quad { subject: song, predicate: access, .. }) = restricting.first() else { return };
+        let curation = graph.id(&graph.iris().curation());
+        let is_curators = |quad: &Quad| quad.graph == curation && restricts(graph.text(quad.object));
+        let is_weakened =
+            removed.iter().any(is_curators) && !graph.stated(song, access).iter().any(is_curators);
+        if graph.statements(song).next().is_some() && (is_weakened || !graph.has_restricting_access(song)) {
+            let values: Vec<_> = restricting.iter().map(|quad| quad.object).collect();
+            self.decide(song, access, &values, &on_no_ones_word());
+            self.watch.report_upheld(song);
+        }
+    }
+
+    /// Restricts a song that was withheld before, by a decision, which only a curator can take back.
+    pub(in crate::archive) fn restrict_again(&mut self, song: Id) {
+        let (access, word) = (self.intern(fg::ACCESS), self.intern(LiteralRef::from(RESTRICTED)));
+        self.decide(song, access, &[word], &on_no_ones_word());
+    }
+
+    /// Restores the marks on something that is still spoken of, or that is a digest.
+    fn uphold_marks(&mut self, removed: &[Quad]) {
+        for &quad in removed {
+            let (graph, thing) = (self.graph_before(), quad.subject);
+            let is_used =
+                graph.has(Pattern::ANY.predicate(thing)) || graph.statements(thing).next().is_some();
+            if is_used || quad.graph == graph.id(&graph.iris().withheld()) {
+                self.insert(quad);
+            }
+        }
+    }
+
+    /// Withholds what follows from the restrictions as they now stand, and tells what has changed for the public.
+    pub(in crate::archive) fn settle_privacy(&mut self) -> Exposure {
+        let (departures, withdrawals) = (take(&mut self.watch.departures), take(&mut self.watch.withdrawals));
+        let withdrawals: Vec<_> = withdrawals.into_iter().filter(|quad| !self.is_new(quad.graph)).collect();
+        self.apply();
+        let graph = self.graph_before();
+        let stands_for = |quad: &Quad, property| graph.id(property) == quad.object;
+        let scheme_of = |quad: &Quad| {
+            let kind =
+                Kind::ANNOTATED.into_iter().find(|&kind| stands_for(quad, SchemeTerms::from(kind).annotated));
+            Some((quad.graph, kind?))
+        };
+        let schemes: Vec<_> = withdrawals.iter().filter_map(scheme_of).collect();
+        let is_analysed = |quad: &Quad| {
+            inference::analysed_properties().chain([dcterms::TITLE]).any(|it| stands_for(quad, it))
+        };
+        let has_lost_column = withdrawals.iter().any(is_analysed);
+
+        let was_public = |&song: &Id| {
+            !self.watch.restricted.contains(song) && (!self.is_new(song) || self.watch.renamed.contains(song))
+        };
+        let songs: Vec<_> =
+            graph.restricted().filter(was_public).filter(|&song| graph.is_a(song, fg::SONG)).collect();
+        let reaches_models =
+            has_lost_column || songs.iter().any(|&song| graph.value(song, SEGMENT).is_some());
+
+        let mut derived = 0;
+        if has_lost_column || !songs.is_empty() {
+            derived += self.withhold_analyses();
+        }
+        if reaches_models {
+            derived += self.withhold_encoders();
+        }
+        self.mark_secret_names(&departures, &schemes);
+        self.refresh_hidden_set();
+
+        let graph = self.graph_before();
+        let still: IdSet = graph.restricted().collect();
+        let released = self.watch.restricted.iter().filter(|&thing| !still.contains(thing));
+        let mut released: Vec<_> = released.filter_map(|thing| graph.release_of(thing)).collect();
+        released.sort_unstable();
+        Exposure {
+            released,
+            upheld: self.watch.upheld.iter().map(|&song| graph.song_name(song)).collect(),
+            derived,
+        }
+    }
+
+    /// Withholds every analysis that was there before the edit, and any that is still running.
+    fn withhold_analyses(&mut self) -> usize {
+        let graph = self.graph_before();
+        let public = graph.instances(fg::ANALYSIS).filter(|&it| !graph.is_restricted(it) && !self.is_new(it));
+        let (analyses, version): (Vec<_>, _) = (public.collect(), graph.input_version());
+        self.set_blob(WITHHELD_AT_BLOB, Some(&version.to_be_bytes()));
+        for &analysis in &analyses {
+            self.mark(analysis);
+        }
+        analyses.len()
+    }
+}

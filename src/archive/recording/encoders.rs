@@ -1,0 +1,67 @@
+//! The encoders that are trained on an archive's contours. One is no more public than those were.
+
+use crate::archive::{Edit, Error, Graph};
+use crate::recording::encoder::{self, Encoder, Recipe};
+
+/// What an encoder learnt from.
+#[derive(Debug, Clone, Copy)]
+pub struct Schooling {
+    input_version: u64,
+    saw_restricted: bool,
+}
+
+fn public_blob(recipe: Recipe) -> String {
+    format!("encoder/{}", recipe.name())
+}
+
+fn withheld_blob(recipe: Recipe) -> String {
+    format!("encoder-withheld/{}", recipe.name())
+}
+
+pub(super) fn refused(error: encoder::Error) -> Error {
+    Error::Refused(error.to_string())
+}
+
+impl Graph<'_> {
+    /// What an encoder learns from if it is trained on this graph.
+    pub fn schooling(&self) -> Schooling {
+        let saw_restricted = self.restricted_songs().any(|song| self.segment(song).is_some());
+        Schooling { input_version: self.input_version(), saw_restricted }
+    }
+
+    /// The latest encoder of a recipe that this view may use.
+    pub fn encoder(&self, recipe: Recipe) -> Result<Option<Encoder>, Error> {
+        let withheld = self.blob(&withheld_blob(recipe)).filter(|_| !self.is_public());
+        let bytes = withheld.or_else(|| self.blob(&public_blob(recipe)));
+        bytes.map(|bytes| Encoder::from_bytes(recipe, bytes)).transpose().map_err(refused)
+    }
+}
+
+impl Edit<'_> {
+    /// Keeps an encoder, in place of any earlier one of its recipe, and tells whether the public may use it. If not,
+    /// the public keeps the one that it had.
+    pub fn keep_encoder(&mut self, encoder: &Encoder, schooling: Schooling) -> Result<bool, Error> {
+        let (recipe, bytes) = (encoder.recipe(), encoder.to_bytes().map_err(refused)?);
+        let is_public =
+            !schooling.saw_restricted && !self.graph().has_withheld_since(schooling.input_version);
+        self.set_blob(&withheld_blob(recipe), (!is_public).then_some(&bytes));
+        if is_public {
+            self.set_blob(&public_blob(recipe), Some(&bytes));
+        }
+        Ok(is_public)
+    }
+
+    /// Withholds every public encoder, and returns how many there were.
+    pub(in crate::archive) fn withhold_encoders(&mut self) -> usize {
+        let mut withheld = 0;
+        for recipe in Recipe::ALL {
+            let graph = self.graph_before();
+            let Some(public) = graph.blob(&public_blob(recipe)) else { continue };
+            let latest = graph.blob(&withheld_blob(recipe)).unwrap_or(public).to_vec();
+            self.set_blob(&withheld_blob(recipe), Some(&latest));
+            self.set_blob(&public_blob(recipe), None);
+            withheld += 1;
+        }
+        withheld
+    }
+}

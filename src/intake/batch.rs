@@ -1,0 +1,146 @@
+//! All that was read for one collection.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, Song, files};
+use crate::labels::fold;
+use crate::read::Error;
+use crate::read::catalogue::{Column, Field, Role};
+
+/// The songs of one collection, read and ready to be stored.
+#[derive(Debug, Default)]
+pub struct Batch {
+    /// The songs that could be read.
+    pub songs: Vec<Song>,
+    /// Those that could not.
+    pub failed: Vec<Failed>,
+    /// Whether a table or row could not be read at all, so that nobody knows which files it speaks of.
+    pub has_unread_rows: bool,
+    /// The catalogues.
+    pub tables: Vec<Table>,
+    /// What became of each column and header field.
+    pub columns: Vec<Column>,
+    /// The columns that a table itself says are private.
+    pub private: BTreeSet<String>,
+    /// What is wrong with the input.
+    pub problems: Vec<Error>,
+    /// What was passed over or guessed.
+    pub warnings: Vec<String>,
+    pub(super) headers: FxHashSet<String>,
+}
+
+/// A catalogue that was read.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Table {
+    /// Where it is, by the one absolute path that it has.
+    #[serde(serialize_with = "files::lossy")]
+    pub path: PathBuf,
+    /// What it held.
+    pub digest: Digest,
+    /// The folder that its file names start from.
+    #[serde(serialize_with = "files::lossy")]
+    pub files: PathBuf,
+    /// Its columns, in order.
+    pub headers: Vec<String>,
+    /// What they hold.
+    pub roles: Vec<Arc<Role>>,
+    /// Whether folkgraph wrote it, and not the archive.
+    pub is_export: bool,
+}
+
+impl Table {
+    /// Whether it has a column for a field.
+    pub fn covers(&self, field: Field) -> bool {
+        self.roles.iter().any(|role| role.field == Some(field))
+    }
+
+    /// Whether it has a column of a name.
+    pub fn has_column(&self, name: &str) -> bool {
+        let name = fold(name);
+        self.headers.iter().any(|header| fold(header) == name)
+    }
+}
+
+/// A row or file that was left out.
+#[derive(Debug, Clone)]
+pub struct Failed {
+    /// What the source calls it. For a book or a tape, the ids of its songs begin with this.
+    pub id: String,
+    /// Where its file is, or should be.
+    pub file: Option<PathBuf>,
+    /// The number of the one song in that file that is meant.
+    pub number: Option<String>,
+    /// What its row says of access.
+    pub access: Option<String>,
+}
+
+impl Failed {
+    pub(super) fn of_missing_file(song: &Song, folder: &Path, written: Option<&str>) -> Self {
+        let written = written.unwrap_or_default().replace('\\', "/");
+        let (name, number) =
+            written.rsplit_once('#').map_or((&*written, None), |(name, tune)| (name, Some(tune.trim())));
+        let file = files::resolved(&folder.join(name));
+        let id = match number {
+            _ if song.is_named => song.id.clone(),
+            Some(number) => format!("{}#{number}", files::stem(&file)),
+            None => files::stem(Path::new(name)),
+        };
+        Self {
+            id,
+            file: Some(file).filter(|_| !name.is_empty()),
+            number: number.map(str::to_owned),
+            ..song.failure()
+        }
+    }
+}
+
+impl Batch {
+    /// Takes in what one file gave.
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.songs.extend(other.songs);
+        self.failed.extend(other.failed);
+        self.problems.extend(other.problems);
+        self.warnings.extend(other.warnings);
+        self.add_columns(other.columns);
+    }
+
+    pub(super) fn add_columns(&mut self, columns: impl IntoIterator<Item = Column>) {
+        for column in columns {
+            if !self.headers.contains(&column.header) {
+                self.headers.insert(column.header.clone());
+                self.columns.push(column);
+            }
+        }
+    }
+
+    /// Leaves a song out, for a reason.
+    pub fn refuse(&mut self, song: &Song, error: Error) {
+        self.problems.push(song.place.blame(error));
+        self.failed.push(song.failure());
+    }
+
+    pub(super) fn refuse_unread(&mut self, error: Error) {
+        self.problems.push(error);
+        self.has_unread_rows = true;
+    }
+
+    /// Whether a table or a file's header has a column of a name.
+    pub fn has_column(&self, name: &str) -> bool {
+        self.columns.iter().any(|column| fold(&column.header) == fold(name))
+    }
+
+    /// The error for a name that no column has.
+    pub fn no_such_column(&self, name: &str) -> Error {
+        let known: Vec<_> =
+            self.columns.iter().take(60).map(|column| format!("`{}`", column.header)).collect();
+        Error::malformed(format!(
+            "no column or header field is named `{name}`; there are {}",
+            known.join(", ")
+        ))
+    }
+}
