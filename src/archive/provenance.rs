@@ -56,6 +56,7 @@ impl<'s> Edit<'s> {
         let graph = self.intern(&graph);
         let is_stale = self.graph().input_version() != input_version;
         let is_withheld = self.graph().has_withheld_since(input_version);
+        self.watch.consent_to(graph);
         self.remove_matching(Pattern::ANY.graph(graph));
         self.stamp(graph, parameters);
         let mut analysis = self.describe_id(graph, graph);

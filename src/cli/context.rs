@@ -91,6 +91,14 @@ impl Context {
                 some_of(&exposure.upheld, 50)
             ));
         }
+        if !exposure.twins.is_empty() {
+            let pairs: Vec<_> =
+                exposure.twins.iter().map(|(song, twin)| format!("{twin} (like {song})")).collect();
+            self.warn(format!(
+                "still public, but much like a song that is now withheld: {}",
+                some_of(&pairs, 50)
+            ));
+        }
         if exposure.derived > 0 {
             self.note(format!(
                 "Findings, suggestions and models that rest on what is now withheld {} withheld too, until they are \

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::{self, Finder};
@@ -184,10 +184,13 @@ impl<'a> Plan<'a> {
     /// One job for each file, and one for each row without a file.
     pub(super) fn jobs(mut self, earlier_rows: EarlierRows<'_>) -> Vec<Job> {
         self.match_by_id();
+        self.match_as_before(earlier_rows);
         let (mut jobs, mut by_file) = (Vec::<Job>::new(), FxHashMap::default());
         // Two spellings of a path can only meet when files were both listed and found.
         let must_resolve = !self.rows.is_empty() && !self.loose.is_empty() || self.source.paths.len() > 1;
         let key = |path: &PathBuf| if must_resolve { files::resolved(path) } else { path.clone() };
+        let named = self.rows.iter().filter(|(_, song)| song.is_named && !self.loose.is_empty());
+        let listed: FxHashSet<_> = named.map(|(_, song)| song.id.clone()).collect();
         for (file, song) in self.rows {
             let index =
                 file.as_ref().map_or(jobs.len(), |file| *by_file.entry(key(file)).or_insert(jobs.len()));
@@ -198,13 +201,37 @@ impl<'a> Plan<'a> {
         }
         // The file of a row that was refused is left out with it.
         by_file.extend(self.batch.failed.iter().filter_map(|failed| Some((failed.file.clone()?, 0))));
+        // A catalogue that was read whole has had its say on every file.
+        let is_catalogue_heard = !self.batch.tables.is_empty() && !self.batch.has_unread_rows;
         for path in self.loose {
             if by_file.insert(key(&path), 0).is_none() {
-                jobs.push(Job { claims: claims_on(&path, earlier_rows), file: Some(path) });
+                let mut claims =
+                    if is_catalogue_heard { Vec::new() } else { earlier_claims(&path, earlier_rows) };
+                claims.retain(|claim| !listed.contains(&claim.id));
+                if claims.is_empty() {
+                    claims.push(Song { place: Place::of_file(&path), ..Song::default() });
+                }
+                jobs.push(Job { claims, file: Some(path) });
             }
         }
         name_after_files(&mut jobs, &self.source.origin);
         jobs
+    }
+
+    /// Gives a row without a file the one that it named before.
+    fn match_as_before(&mut self, earlier_rows: EarlierRows<'_>) {
+        let bare = self.rows.iter_mut().filter(|(file, _)| file.is_none());
+        let mut bare: FxHashMap<_, _> = bare.map(|(file, song)| (song.id.clone(), (file, song))).collect();
+        if bare.is_empty() {
+            return;
+        }
+        for path in &self.loose {
+            for claim in earlier_claims(path, earlier_rows) {
+                if let Some((file, song)) = bare.remove(&claim.id) {
+                    (*file, song.number) = (Some(path.clone()), claim.number);
+                }
+            }
+        }
     }
 
     /// Gives a row without a file the one whose stem is its id.
@@ -228,19 +255,17 @@ fn lists_songs(refused: &Refused) -> bool {
     refused.is_about_songs || cells.any(|(_, cell)| files::is_music(Path::new(cell)))
 }
 
-/// The rows that once named a loose file, or else its own claim to be a song.
-fn claims_on(path: &Path, earlier_rows: EarlierRows<'_>) -> Vec<Song> {
-    let place = Place { path: path.into(), row: None, table: None };
+/// The rows that named a file when it was last imported.
+fn earlier_claims(path: &Path, earlier_rows: EarlierRows<'_>) -> Vec<Song> {
     let recall = |row| {
-        let mut song = Song::of_row(Arc::new(row), place.clone());
+        let mut song = Song::of_row(Arc::new(row), Place::of_file(path));
         let written = song.value(Field::File).unwrap_or_default();
         let is_in_name = |number: &str| path.to_string_lossy().contains(&format!("#{number}"));
         song.number =
             written.rsplit_once('#').map(|(_, tune)| tune.trim().to_owned()).filter(|it| !is_in_name(it));
         song
     };
-    let claims: Vec<_> = earlier_rows(path).into_iter().map(recall).collect();
-    if claims.is_empty() { vec![Song { place, ..Song::default() }] } else { claims }
+    earlier_rows(path).into_iter().map(recall).collect()
 }
 
 /// Names each song after its file: the stem or, where those collide, the path from `root`, with the

@@ -51,11 +51,15 @@ pub struct Place {
 
 impl Default for Place {
     fn default() -> Self {
-        Self { path: Path::new("").into(), row: None, table: None }
+        Self::of_file(Path::new(""))
     }
 }
 
 impl Place {
+    pub(super) fn of_file(path: &Path) -> Self {
+        Self { path: path.into(), row: None, table: None }
+    }
+
     /// Says that an error lies here, unless it names a file of its own.
     pub fn blame(&self, error: Error) -> Error {
         match self.row {

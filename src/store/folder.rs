@@ -82,31 +82,22 @@ impl Folder {
         if fs::read_to_string(self.0.join(LENGTH)).is_ok_and(|recorded| recorded == length) {
             return Ok(());
         }
-        self.replace(LENGTH, |file| file.write_all(length.as_bytes()))?
-    }
-
-    /// Makes a file appear whole or not at all.
-    fn replace<E>(
-        &self,
-        name: &str,
-        write: impl FnOnce(&mut File) -> Result<(), E>,
-    ) -> io::Result<Result<(), E>> {
         let mut file = NamedTempFile::new_in(&self.0)?;
-        let written = write(file.as_file_mut());
-        if written.is_ok() {
-            file.as_file().sync_all()?;
-            file.persist(self.0.join(name))?;
-        }
-        Ok(written)
+        file.write_all(length.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(self.0.join(LENGTH))?;
+        Ok(())
     }
 
-    /// Makes this a store whose data file `write` fills.
-    pub(super) fn fill(&self, write: impl FnOnce(&mut File) -> Result<(), Error>) -> Result<(), Error> {
+    /// Makes this the store that `write` makes in a scratch folder. Its data appears whole or not at all.
+    pub(super) fn fill(&self, write: impl FnOnce(&Path) -> Result<(), Error>) -> Result<(), Error> {
         if self.has_data() {
             return Err(Error::Occupied(self.0.clone()));
         }
         self.prepare()?;
-        self.replace(DATA, write).map_err(Error::Io)??;
+        let scratch = tempfile::tempdir_in(&self.0).map_err(Error::Io)?;
+        write(scratch.path())?;
+        fs::rename(scratch.path().join(DATA), self.0.join(DATA)).map_err(Error::Io)?;
         self.record_length().map_err(Error::Io)
     }
 

@@ -39,7 +39,7 @@ mod view;
 use std::fs::File;
 use std::path::Path;
 
-use heed::{CompactionOption, Env, WithoutTls};
+use heed::{Env, WithoutTls};
 
 pub use error::Error;
 use error::Failure;
@@ -136,9 +136,15 @@ impl Store {
     }
 
     /// Writes a compact copy of the latest state to a new folder, which is itself a store.
+    ///
+    /// It is copied entry by entry. LMDB's own copy takes whole pages, with what lingers in their unused parts.
     pub fn back_up(&self, to: &Path) -> Result<(), Error> {
         let _pause = self.pause_writers()?;
-        Folder::new(to).fill(|file| Ok(self.env.copy_to_file(file, CompactionOption::Enabled)?))
+        let txn = self.env.read_txn()?;
+        Folder::new(to).fill(|scratch| {
+            let copy = Self::create(scratch)?;
+            self.tables.copy(&txn, &copy.tables, &copy.env)
+        })
     }
 
     /// The size of the store on disk, in bytes.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use heed::types::Bytes;
-use heed::{CommitOrAbort, Database, Env, RwTxn, WithoutTls};
+use heed::{CommitOrAbort, Database, Env, PutFlags, RoTxn, RwTxn, WithoutTls};
 
 use super::dictionary::Dictionary;
 use super::index::Index;
@@ -32,6 +32,30 @@ impl Tables {
 
     fn new([blobs, terms, ids, spog, posg, counts]: [Table; 6]) -> Self {
         Self { blobs, dictionary: Dictionary { terms, ids }, spog: Index(spog), posg: Index(posg), counts }
+    }
+
+    fn all(&self) -> [Table; 6] {
+        [self.blobs, self.dictionary.terms, self.dictionary.ids, self.spog.0, self.posg.0, self.counts]
+    }
+
+    /// Fills the tables of a new store with all that these hold.
+    pub(super) fn copy(&self, txn: &RoTxn<'_>, to: &Self, env: &Env<WithoutTls>) -> Result<(), Error> {
+        /// So many bytes are written at once, which bounds the memory.
+        const PORTION: usize = 128 << 20;
+        let (mut writing, mut pending) = (env.write_txn()?, 0);
+        for (table, copy) in self.all().into_iter().zip(to.all()) {
+            copy.clear(&mut writing)?;
+            for entry in table.iter(txn)? {
+                let (key, value) = entry?;
+                copy.put_with_flags(&mut writing, PutFlags::APPEND, key, value)?;
+                pending += key.len() + value.len();
+                if pending > PORTION {
+                    writing.commit()?;
+                    (writing, pending) = (env.write_txn()?, 0);
+                }
+            }
+        }
+        Ok(writing.commit()?)
     }
 
     /// The tables, or `None` where the making of the store was cut short.

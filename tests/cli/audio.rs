@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::io::Cursor;
 
+use crate::server::Served;
 use crate::support::Scratch;
 
 const RATE: u32 = 8000;
@@ -134,6 +135,77 @@ fn rows_name_parts_of_a_tape_and_a_restricted_one_withholds_the_file() {
     assert_eq!(scratch.select("[] a fg:Recording; rdfs:label ?x"), ["whole.wav"]);
 }
 
+/// Three songs of five seconds, each on a note of its own.
+fn three_songs() -> Vec<u8> {
+    played(&[(60.0, 5.0), (67.0, 5.0), (72.0, 5.0)])
+}
+
+#[test]
+fn a_song_is_its_stretch_of_tape_however_that_is_numbered_or_named() {
+    let scratch = Scratch::new();
+    scratch
+        .write("field/tape.wav", three_songs())
+        .write("field/tape.songs.txt", "5\t10\tOpen\n10\t15\tSecret\n");
+    scratch.ok(&["import", "field"]);
+    scratch.ok(&["set", "tape#2", "access", "sacred"]);
+    for table in
+        ["0\t5\tNew\n5\t10\tOpen\n10\t15\tSecret\n", "0\t5\t1 New\n5\t9.5\t2 Open\n9.5\t15\t3 Secret\n"]
+    {
+        scratch.write("field/tape.songs.txt", table).ok(&["import", "field", "--prune"]);
+        assert_eq!(
+            scratch.songs(&["id", "title", "access"]),
+            ["tape#1,Open,", "tape#2,Secret,sacred", "tape#3,New,"]
+        );
+    }
+    scratch.rename("field/tape.wav", "field/reel.wav").delete("field/tape.songs.txt");
+    scratch.write("field/reel.songs.txt", "0\t5\tNew\n5\t10\tOpen\n10\t13\tSecret\n13\t15\tSecret end\n");
+    assert!(scratch.says(&["import", "field"]).contains("withheld before: reel#4."));
+    assert_eq!(scratch.select("?s a fg:Song; dcterms:identifier ?x"), ["tape#1", "tape#3"]);
+
+    scratch.ok(&["remove", "tape#2", "reel#4"]);
+    scratch
+        .write("field/reel.songs.txt", "0\t5\tNew\n5\t10\tOpen\n11\t15\tSecret again\n")
+        .ok(&["import", "field"]);
+    scratch.assert_safe();
+}
+
+#[test]
+fn a_songs_sound_is_its_own_stretch_and_nothing_that_is_withheld() {
+    let scratch = Scratch::new();
+    let rows =
+        "id,file,start,end,access\nopen,tape.wav,5,10,\nlong,tape.wav,6,11,\nsecret,tape.wav,10,15,sacred\n";
+    scratch.write("tape.wav", three_songs()).import(rows);
+    let served = Served::start(&scratch, &[]);
+    let get = |song: &str, headers| served.get(&format!("/song/songs/{song}?format=audio"), headers);
+    let samples = |bytes: &[u8]| {
+        hound::WavReader::new(bytes).unwrap().into_samples::<i16>().flatten().collect::<Vec<_>>()
+    };
+    let (tape, second) = (samples(&three_songs()), RATE as usize);
+
+    let open = get("open", &[]);
+    assert_eq!(samples(&open.bytes), tape[5 * second..10 * second]);
+    let part = get("open", &[("range", "bytes=100-199")]);
+    assert_eq!((part.status, &part.bytes[..]), (206, &open.bytes[100..200]));
+    assert_eq!([get("open", &[("range", "bytes=9999999-")]).status, get("secret", &[]).status], [416, 404]);
+    let silenced = [&tape[6 * second..10 * second], &vec![0; second]].concat();
+    assert_eq!(samples(&get("long", &[]).bytes), silenced);
+    scratch.ok(&["remove", "secret"]);
+    assert_eq!(samples(&get("long", &[]).bytes), silenced);
+
+    // The same stretch of another tape is another song.
+    scratch.write("tape.wav", played(&[(72.0, 15.0)]));
+    assert_eq!(get("open", &[]).status, 404);
+}
+
+#[test]
+fn a_tape_that_comes_alone_is_cut_as_its_rows_said() {
+    let scratch = Scratch::new();
+    scratch
+        .write("tape.wav", three_songs())
+        .import("id,file,start,end,access\na,tape.wav,1,4,\nb,tape.wav,10,15,sacred\n");
+    assert!(scratch.says(&["import", "tape.wav"]).contains("songs: 0 songs added, 0 updated, 2 unchanged"));
+}
+
 #[test]
 fn contours_take_the_tori_and_train_an_encoder() {
     let scratch = Scratch::new();
@@ -156,4 +228,13 @@ fn contours_take_the_tori_and_train_an_encoder() {
     let names: Vec<_> = table.iter().map(|row| &row["representation"]).collect();
     assert_eq!(names, ["histogram, 25 bins", "histogram, 124 bins", "encoder, region", "profile"]);
     assert_eq!([&table[3]["ndcg"], &table[3]["ridge_accuracy"]], ["1", "1"]);
+
+    scratch.ok(&["set", "7", "access", "sacred"]);
+    let embed = ["encoder", "embed", "--recipe", "region"];
+    assert!(scratch.fails(&embed).contains("encoder train"));
+    scratch.ok(&["encoder", "train", "--recipe", "region", "--steps", "2"]);
+    let public = scratch.ok(&embed);
+    scratch.ok(&["encoder", "train", "--recipe", "region", "--steps", "2", "--private"]);
+    assert_eq!(scratch.ok(&embed), public);
+    assert_ne!(scratch.rows(&[&embed[..], &["--private"]].concat())[0], scratch.rows(&embed)[0]);
 }

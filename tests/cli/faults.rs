@@ -211,9 +211,8 @@ fn a_truncated_store_is_refused_and_left_alone() {
 #[test]
 fn stores_of_every_format_version_open_whole() {
     for version in 1..=FORMAT_VERSION {
-        let (scratch, path) =
-            (Scratch::new(), format!("{}/tests/stores/format-{version}.zip", env!("CARGO_MANIFEST_DIR")));
-        zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap().extract(scratch.path("")).unwrap();
+        let scratch = Scratch::new();
+        scratch.unzip(&format!("format-{version}.zip"));
         let (found, export) =
             (scratch.triples("store"), std::fs::read_to_string(scratch.path("export.nq")).unwrap());
         let stated = export

@@ -177,3 +177,58 @@ fn a_mistake_in_sparql_is_put_in_plain_words() {
         assert!(message.contains(advice) && message.lines().count() == 1, "{message}");
     }
 }
+
+#[test]
+fn a_gazetteer_may_come_after_the_songs() {
+    let table =
+        "id,place\n1,Álava\n2,Álava > Aramaio > Ibarra\n3,Álava > Aramaio > Untzilla > Goikoa\n4,Bizkaia\n";
+    let [first, late] = [["places.ttl", "songs.csv"], ["songs.csv", "places.ttl"]].map(|files| {
+        let scratch = Scratch::new();
+        scratch.write("places.ttl", GAZETTEER).write("songs.csv", table);
+        for file in files {
+            scratch.ok(&["import", file, "--scheme", "place"]);
+        }
+        scratch.ok(&["check"]);
+        assert!(scratch.says(&["import", "songs.csv"]).contains("4 unchanged"));
+        scratch.triples("folkgraph-store")
+    });
+    assert_eq!(first, late);
+}
+
+#[test]
+fn two_rdf_files_of_one_name_are_both_kept() {
+    let scratch = Scratch::new();
+    let statement = |subject: &str, value: &str| format!("<http://e/{subject}> <http://e/says> '{value}' .");
+    scratch.write("a/scheme.ttl", statement("a", "one")).write("b/scheme.ttl", statement("b", "two"));
+    scratch.ok(&["import", "a/scheme.ttl", "b/scheme.ttl"]);
+    scratch.write("b/scheme.ttl", statement("b", "three")).ok(&["import", "b/scheme.ttl"]);
+    scratch
+        .rename("a", "moved")
+        .write("moved/scheme.ttl", statement("a", "four"))
+        .ok(&["import", "moved/scheme.ttl"]);
+    assert_eq!(scratch.select("?s <http://e/says> ?x"), ["four", "three"]);
+
+    scratch.write("c/scheme.ttl", statement("a", "five"));
+    assert!(scratch.fails(&["import", "c/scheme.ttl"]).contains("--collection scheme.ttl"));
+    scratch.ok(&["import", "c/scheme.ttl", "--collection", "scheme.ttl"]);
+    scratch.ok(&["remove", "--collection", "b/scheme.ttl"]);
+    assert_eq!(scratch.select("?s <http://e/says> ?x"), ["five"]);
+}
+
+#[test]
+fn a_new_base_moves_only_the_archives_own_iris() {
+    let scratch = Scratch::new();
+    scratch.ok(&["config", "--base", "http://example.org/", "--licence", "http://example.org/terms"]);
+    scratch.write("places.ttl", GAZETTEER).ok(&["import", "places.ttl", "--scheme", "place"]);
+    scratch
+        .import("id,place,access\n1,Araba > Oion,\n2,Secret hill,sacred\n")
+        .ok(&["labels", "rename", "place", "Araba", "Alava"]);
+    assert!(!scratch.says(&["config", "--base", "http://example.org/songs/"]).contains("Released"));
+    assert_eq!(
+        scratch.select("?song fg:place ?x"),
+        ["http://example.org/araba", "http://example.org/songs/place/araba/oion"]
+    );
+    assert_eq!(scratch.select("<> dcterms:license ?x"), ["http://example.org/terms"]);
+    assert!(scratch.says(&["import", "songs.csv"]).contains("2 unchanged"));
+    scratch.assert_safe();
+}

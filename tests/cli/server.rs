@@ -1,8 +1,9 @@
 //! The endpoint and the site, over HTTP on loopback.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
+use std::time::Duration;
 
 use crate::findings::mined;
 use crate::support::Scratch;
@@ -23,6 +24,7 @@ pub struct Answer {
     pub status: u16,
     pub headers: ureq::http::HeaderMap,
     pub body: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Served {
@@ -47,10 +49,12 @@ impl Served {
             ureq::http::Request::builder().method(method).uri(format!("http://{}{path}", self.address));
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         let (parts, mut body) = agent.run(request.body(body).unwrap()).unwrap().into_parts();
+        let bytes = body.read_to_vec().unwrap();
         Answer {
             status: parts.status.as_u16(),
             headers: parts.headers,
-            body: String::from_utf8_lossy(&body.read_to_vec().unwrap()).into(),
+            body: String::from_utf8_lossy(&bytes).into(),
+            bytes,
         }
     }
 
@@ -281,4 +285,44 @@ fn publishes_its_graphs_and_withdraws_them() {
     source.ok(&["set", "2", "access", "closed"]);
     source.ok(&["publish", &url, "--user", &format!("anyone:{TOKEN}")]);
     assert_eq!((mirror.select("?x fg:genre ?genre").len(), mirror.select("<a:s> ?p ?x").len()), (1, 0));
+}
+
+#[test]
+fn clients_that_stall_are_dropped() {
+    let scratch = Scratch::new();
+    let rows: String =
+        (0..300).map(|song| format!("{song},{}\n", format!("word{song} ").repeat(10_000))).collect();
+    scratch.import(&format!("id,lyrics\n{rows}"));
+    let served = Served::start(&scratch, &["--timeout", "3"]);
+    let send = |request: &str| {
+        let mut stream = TcpStream::connect(&served.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    };
+    let mut deaf = send("GET /store HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    let mut status = [0; 12];
+    deaf.read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 200");
+    // Each of these ends only when the server hangs up.
+    for unfinished in ["", "GET / HTTP/1.1\r\nHo"] {
+        send(unfinished).read_to_end(&mut Vec::new()).unwrap();
+    }
+    let mut received = Vec::new();
+    _ = deaf.read_to_end(&mut received);
+    assert!(received.len() < 20_000_000, "the whole answer was kept for it");
+}
+
+#[test]
+fn a_write_over_http_releases_nothing_in_passing_and_names_what_it_does() {
+    let scratch = Scratch::new();
+    scratch.import("id,title\n1,Secret\n").ok(&["set", "1", "access", "sacred"]);
+    let served = Served::start(&scratch, &["--token", TOKEN]);
+    let dropped = served.send("DELETE", "/store?graph=http://localhost:8390/graph/curation", &[BEARER], "");
+    assert_eq!((dropped.status, dropped.body.as_str()), (200, "Still withheld: 1.\n"));
+    scratch.assert_safe();
+    let released =
+        served.send("POST", "/sparql", &[BEARER, UPDATE], "DELETE WHERE { ?song fg:access ?word }");
+    assert_eq!(released.body, "Released to the public: song 1; collection songs.\n");
+    assert_eq!(scratch.column(&["history"], "action"), ["import", "set", "graph store", "update"]);
 }

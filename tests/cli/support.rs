@@ -9,6 +9,11 @@ use tempfile::TempDir;
 /// A row of CSV output, by column.
 pub type Row = BTreeMap<String, String>;
 
+/// A tune of one bar in ABC.
+pub fn tune(title: &str, notes: &str) -> String {
+    format!("X:1\nT:{title}\nM:4/4\nL:1/4\nK:C\n{notes}|\n")
+}
+
 /// A working folder, whose default store starts empty.
 pub struct Scratch(TempDir);
 
@@ -27,6 +32,29 @@ impl Scratch {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, content).unwrap();
         self
+    }
+
+    /// Moves a file or folder, and makes the folders above its new place.
+    pub fn rename(&self, from: &str, to: &str) -> &Self {
+        std::fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        std::fs::rename(self.path(from), self.path(to)).unwrap();
+        self
+    }
+
+    /// Unpacks one of the archives in `tests/stores`.
+    pub fn unzip(&self, name: &str) {
+        let file =
+            std::fs::File::open(format!("{}/tests/stores/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        zip::ZipArchive::new(file).unwrap().extract(self.path("")).unwrap();
+    }
+
+    pub fn delete(&self, name: &str) -> &Self {
+        std::fs::remove_file(self.path(name)).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.path(name)).unwrap()).into_owned()
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -89,6 +117,27 @@ impl Scratch {
             export.lines().filter(|line| !line.contains("/activity> <")).map(String::from).collect();
         lines.sort();
         lines
+    }
+
+    /// Some columns of the whole catalogue, withheld songs too, with a line for each song.
+    pub fn songs(&self, columns: &[&str]) -> Vec<String> {
+        let line = |row: Row| {
+            columns.iter().map(|&it| row.get(it).map_or("", String::as_str)).collect::<Vec<_>>().join(",")
+        };
+        self.rows(&["export", "--private", "--as", "csv"]).into_iter().map(line).collect()
+    }
+
+    /// The lines with the word "secret" in all that the public can see of the graph and its history.
+    pub fn leaks(&self) -> Vec<String> {
+        let public = self.ok(&["export", "--as", "nquads"]) + &self.ok(&["history"]);
+        public.lines().filter(|line| line.to_lowercase().contains("secret")).map(String::from).collect()
+    }
+
+    /// Fails if the public can see any secret, or if the store is not sound.
+    #[track_caller]
+    pub fn assert_safe(&self) {
+        assert_eq!(self.leaks(), [""; 0]);
+        self.ok(&["check"]);
     }
 
     /// The paths of a song's labels in a scheme, the broader ones too.

@@ -97,7 +97,8 @@ pub fn nothing_leaks(archive: &Archive, model: &Model) {
     let restricted =
         model.stored.iter().filter(|(_, stored)| stored.is_restricted()).map(|(number, _)| number);
     for &number in restricted.chain(model.remembered.keys()) {
-        assert_eq!(leak(&files::title(number)).or(leak(&files::place(number))), None);
+        assert_eq!(leak(&files::title(number)), None);
+        assert_eq!(leak(&files::place(number)).filter(|_| !model.left_in_public.contains(&number)), None);
     }
     for (&number, _) in model.stored.iter().filter(|(_, stored)| !stored.is_restricted()) {
         assert!(leak(&files::title(number)).is_some(), "{number} is not public");

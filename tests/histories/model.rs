@@ -1,6 +1,6 @@
 //! What should be stored. It knows which song each file and row really is, where folkgraph has to find that out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::files::{Files, Song};
 
@@ -44,6 +44,8 @@ pub struct Model {
     /// What each genre is called after the curators' renames and merges, unless an update has mixed those up.
     pub genre_names: Option<BTreeMap<String, String>>,
     pub knows_private_column: bool,
+    /// The songs that were public when they left. A place of theirs that curators had worked on stayed behind.
+    pub left_in_public: BTreeSet<usize>,
 }
 
 /// What is named in an import.
@@ -162,6 +164,8 @@ impl Model {
             let memory =
                 if stored.decided_restriction.is_some() { Memory::Curator } else { Memory::Catalogue };
             self.remembered.insert(number, (memory, stored));
+        } else {
+            self.left_in_public.insert(number);
         }
     }
 

@@ -148,7 +148,9 @@ impl History {
             let has_new_id = known.id.as_ref() != Some(&song.id);
             has_new_ids |= has_new_id;
             if let Some((path, version)) = &known.file
-                && (has_new_id || *path != song.path)
+                && (has_new_id
+                    || *path != song.path
+                    || !known.is_path_known && (song.is_garbled || !song.has_row))
             {
                 song.version = *version;
             }
@@ -326,6 +328,7 @@ impl History {
         for (earlier, statements) in self.steps.values_mut() {
             earlier.stored.remove(&number);
             earlier.remembered.remove(&number);
+            earlier.left_in_public.extend(&self.model.left_in_public);
             earlier
                 .remembered
                 .extend(self.model.remembered.get(&number).map(|memory| (number, memory.clone())));
@@ -335,7 +338,8 @@ impl History {
         let backup = self.new_path("backup");
         self.archive.store().back_up(&backup).unwrap();
         let bytes = String::from_utf8_lossy(&fs::read(backup.join("data.mdb")).unwrap()).to_lowercase();
-        let place = Some(files::place(number)).filter(|_| was_restricted);
+        let place = Some(files::place(number))
+            .filter(|_| was_restricted && !self.model.left_in_public.contains(&number));
         for secret in [files::title(number), files::informant(number)].into_iter().chain(place) {
             let found = bytes.find(&secret.to_lowercase());
             assert!(found.is_none(), "a backup has {:?}", found.and_then(|at| bytes.get(at - 200..at + 100)));

@@ -84,11 +84,15 @@ impl Edit<'_> {
         let songs: IdSet = songs.into_iter().collect();
         let graph = self.graph();
         let remains = graph.remains_of(graph.labels_left_by(&songs));
+        let stored = graph.stored_anywhere(songs.iter())?;
+        let erasure = self.journal.erase_what_goes();
+        for origin in stored.iter().filter_map(|(_, song)| song.dossier.origin.as_ref()) {
+            erasure.add_origin(origin);
+        }
         self.drop_songs(&songs)?;
         for quad in remains {
             self.remove(quad);
         }
-        self.journal.erase_what_goes();
         Ok(())
     }
 

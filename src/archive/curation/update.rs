@@ -9,7 +9,7 @@ use spargebra::GraphUpdateOperation;
 use spargebra::term::NamedNodePattern;
 
 use super::Signature;
-use crate::archive::vocab::{self, fg, prov, rdf};
+use crate::archive::vocab::{self, dcterms, fg, prov, rdf};
 use crate::archive::{Edit, Error};
 use crate::store::{Changes, Id, IdSet, Quad, sparql};
 
@@ -81,6 +81,7 @@ impl Edit<'_> {
         self.finish_removals(changes)?;
         self.lift_deleted_decisions(&changes.removed);
         self.record_deletions(&changes.added, &changes.removed, by);
+        self.part_unmerged_labels(&changes.removed)?;
         self.keep_corrections_private(&changes.added)
     }
 
@@ -143,6 +144,19 @@ impl Edit<'_> {
         for quad in restored {
             self.insert(quad);
         }
+    }
+
+    /// Gives songs their own labels back, wherever a merge was deleted.
+    fn part_unmerged_labels(&mut self, removed: &[Quad]) -> Result<(), Error> {
+        let graph = self.graph();
+        let replaced_by = graph.id(dcterms::IS_REPLACED_BY);
+        let merges = removed.iter().filter(|quad| quad.predicate == replaced_by);
+        let uses = merges
+            .filter_map(|merge| Some(graph.uses_of(graph.kind_of(merge.object)?, merge.object)))
+            .flatten();
+        let song = |quad: Quad| graph.value(quad.subject, fg::ABOUT).unwrap_or(quad.subject);
+        let songs: IdSet = uses.map(song).filter(|&it| !graph.homes_of(it).is_empty()).collect();
+        self.write_again(&songs)
     }
 
     /// Moves what was just said in a field that a collection keeps private to its column.

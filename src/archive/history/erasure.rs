@@ -6,23 +6,24 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reversal::{Reversal, Written};
 use super::{State, Step, reversal_blob};
 use crate::archive::graph::to_json;
-use crate::archive::sources::{blobs_of_collection, dossier_blob};
+use crate::archive::import::MEANINGS;
+use crate::archive::sources::{Origin, blobs_of_collection, dossier_blob, origin_in};
 use crate::archive::vocab::fg;
 use crate::archive::{Edit, Error, Graph, Iris};
+use crate::intake::Digest;
+use crate::labels::Kind;
 use crate::store::{IdSet, Pattern, Quad};
 
-/// What is to be erased.
+/// What is to be erased. Things are given by their keys: their IRIs without the base.
 #[derive(Default)]
 pub(in crate::archive) struct Erasure {
-    /// Songs and other things, by their IRIs without the base.
     keys: FxHashSet<String>,
+    /// The labels that went with them. Another song of the history may still need one.
+    labels: FxHashSet<String>,
+    /// The content and the places of the songs, by which one is known that left and came back under another id.
+    origins: FxHashSet<Digest>,
     /// Collections and RDF files, by name.
     pub(super) collections: Vec<String>,
-}
-
-/// A term of a step without its brackets and base.
-fn key_of<'t>(term: &'t str, iris: &Iris) -> &'t str {
-    term.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).map_or(term, |iri| iris.key(iri))
 }
 
 /// The song that a key is of, or is a part of.
@@ -32,7 +33,48 @@ fn song_of(key: &str) -> Option<&str> {
     Some(&key[.."song/".len() + collection.len() + 1 + id])
 }
 
+fn is_label(key: &str) -> bool {
+    key.split_once('/').is_some_and(|(scheme, _)| Kind::ANNOTATED.iter().any(|kind| kind.name() == scheme))
+}
+
+impl Iris {
+    /// The key of a term as a step writes it.
+    fn key_of<'t>(&self, term: &'t str) -> &'t str {
+        term.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).map_or(term, |iri| self.key(iri))
+    }
+}
+
+impl Graph<'_> {
+    fn has_key(&self, key: &str) -> bool {
+        let iri = NamedNode::new_unchecked(format!("{}{key}", self.iris().base()));
+        self.has(Pattern::ANY.subject(self.id(&iri)))
+    }
+}
+
+impl Reversal {
+    /// Whether nothing is left of it but what it noted of the labels of erased songs.
+    fn is_only_about_labels(&self) -> Result<bool, Error> {
+        let schemes = Iris::new(&self.base)?.schemes().to_string();
+        Ok(self.made.is_empty()
+            && self.renamings.is_empty()
+            && self.former_base.is_none()
+            && self.added.iter().chain(&self.removed).all(|[.., home]| *home == schemes)
+            && self.blobs.keys().all(|name| name.starts_with(MEANINGS)))
+    }
+
+    /// Each song that the step took away, with its collection.
+    fn departed(&self) -> impl Iterator<Item = (&str, &str)> {
+        let in_collection = fg::IN_COLLECTION.to_string();
+        let members = self.removed.iter().filter(move |[_, predicate, ..]| *predicate == in_collection);
+        members.map(|[song, _, collection, _]| (song.as_str(), collection.as_str()))
+    }
+}
+
 impl Erasure {
+    pub(in crate::archive) fn add_origin(&mut self, origin: &Origin) {
+        self.origins.extend([origin.content].into_iter().chain(origin.address()));
+    }
+
     fn covers(&self, key: &str) -> bool {
         let is_of_collection = || {
             let mut segments = key.split('/');
@@ -45,39 +87,71 @@ impl Erasure {
     /// Takes what is erased out of one step. Its songs then go by the ids that they had before that step.
     fn scrub(&mut self, reversal: &mut Reversal, graph: &Graph<'_>) -> Result<(), Error> {
         let iris = Iris::new(&reversal.base)?;
-        let is_stored = |key: &str| {
-            let iri = NamedNode::new_unchecked(format!("{}{key}", graph.iris().base()));
-            graph.has(Pattern::ANY.subject(graph.id(&iri)))
-        };
-        let links = [fg::ABOUT, fg::OF_SONG, fg::LABEL].map(|link| link.to_string());
-        for [subject, _, object, _] in
-            reversal.removed.iter().filter(|[_, predicate, ..]| links.contains(predicate))
-        {
-            let subject = key_of(subject, &iris);
-            if self.covers(key_of(object, &iris)) && !is_stored(subject) && !subject.starts_with("recording/")
-            {
-                self.keys.insert(subject.to_owned());
-            }
-        }
+        self.add_earlier_selves(reversal, &iris);
+        self.add_belongings(reversal, &iris, graph);
 
-        let is_erased = |term: &String| self.covers(key_of(term, &iris));
-        let names_song = |term: &String| song_of(key_of(term, &iris)).is_some();
+        let schemes = iris.schemes().to_string();
+        let is_erased = |term: &String| self.covers(iris.key_of(term));
+        let is_its_label = |term: &String| self.labels.contains(iris.key_of(term));
         let stays = |[subject, _, object, home]: &Written| {
-            !(is_erased(subject) || is_erased(home) || names_song(object) && is_erased(object))
+            let names_song = song_of(iris.key_of(object)).is_some() && is_erased(object);
+            !(is_erased(subject)
+                || is_erased(home)
+                || names_song
+                || is_its_label(subject) && *home != schemes)
         };
-        reversal.made.retain(|term| !is_erased(term));
+        reversal.made.retain(|term| !is_erased(term) && !is_its_label(term));
         reversal.added.retain(stays);
         reversal.removed.retain(stays);
-        drop_unneeded(reversal, &iris, is_stored);
+        drop_unneeded(reversal, &iris, graph);
 
-        let dossiers: FxHashSet<_> =
-            self.keys.iter().filter(|key| song_of(key).is_some()).map(|key| dossier_blob(key)).collect();
+        let songs = self.keys.iter().filter(|key| song_of(key).is_some());
+        let dossiers: FxHashSet<_> = songs.map(|key| dossier_blob(key)).collect();
         let prefixes: Vec<_> =
             self.collections.iter().flat_map(|name| blobs_of_collection(&iris, name)).collect();
         reversal
             .blobs
             .retain(|name, _| !dossiers.contains(name) && !prefixes.iter().any(|it| name.starts_with(it)));
+        self.follow_renamings(reversal, &iris);
+        Ok(())
+    }
 
+    /// Adds the songs that a step took away and that came back as erased ones.
+    fn add_earlier_selves(&mut self, reversal: &Reversal, iris: &Iris) {
+        for key in reversal.departed().map(|(song, _)| iris.key_of(song)) {
+            let dossier = reversal.blobs.get(&dossier_blob(key)).and_then(Option::as_deref);
+            let Some(origin) = dossier.and_then(origin_in) else { continue };
+            if [origin.content].into_iter().chain(origin.address()).any(|it| self.origins.contains(&it)) {
+                self.keys.insert(key.to_owned());
+                self.add_origin(&origin);
+            }
+        }
+    }
+
+    /// Adds the labels and decisions of erased songs that the store no longer has, but a step does.
+    fn add_belongings(&mut self, reversal: &Reversal, iris: &Iris, graph: &Graph<'_>) {
+        let quads = || {
+            reversal
+                .removed
+                .iter()
+                .map(|[subject, predicate, object, _]| (iris.key_of(subject), predicate, iris.key_of(object)))
+        };
+        for (subject, _, object) in quads() {
+            let (label, song) = if is_label(subject) { (subject, object) } else { (object, subject) };
+            if is_label(label) && self.covers(song) && !graph.has_key(label) {
+                self.labels.insert(label.to_owned());
+            }
+        }
+        let links = [fg::ABOUT, fg::OF_SONG, fg::LABEL].map(|link| link.to_string());
+        for (subject, _, object) in quads().filter(|(_, predicate, _)| links.contains(predicate)) {
+            let is_about_erased = self.covers(object) || self.labels.contains(object);
+            if is_about_erased && !graph.has_key(subject) && !subject.starts_with("recording/") {
+                self.keys.insert(subject.to_owned());
+            }
+        }
+    }
+
+    fn follow_renamings(&mut self, reversal: &mut Reversal, iris: &Iris) {
         let key = |collection: &str, id: &str| iris.key(iris.song(collection, id).as_str()).to_owned();
         let erased: Vec<_> =
             reversal.renamings.extract_if(.., |it| self.covers(&key(&it.collection, &it.new))).collect();
@@ -88,23 +162,22 @@ impl Erasure {
             self.keys.remove(&key(&renaming.collection, &renaming.old));
         }
         self.keys.extend(erased.iter().map(|it| key(&it.collection, &it.old)));
-        Ok(())
     }
 }
 
 /// Drops what a step says of labels and tapes that are gone from the store, unless the rest of it mentions them.
-fn drop_unneeded(reversal: &mut Reversal, iris: &Iris, is_stored: impl Fn(&str) -> bool) {
+fn drop_unneeded(reversal: &mut Reversal, iris: &Iris, graph: &Graph<'_>) {
     let schemes = iris.schemes().to_string();
     let is_shared = |[subject, _, _, home]: &Written| {
-        let subject = key_of(subject, iris);
-        (*home == schemes || subject.starts_with("recording/")) && !is_stored(subject)
+        let subject = iris.key_of(subject);
+        (*home == schemes || subject.starts_with("recording/")) && !graph.has_key(subject)
     };
     let (mut mentions, mut waiting) = (FxHashMap::<&str, Vec<&str>>::default(), Vec::new());
     for quad @ [subject, _, object, _] in &reversal.removed {
         if is_shared(quad) {
-            mentions.entry(subject).or_default().push(object)
+            mentions.entry(subject).or_default().push(object);
         } else {
-            waiting.extend([subject.as_str(), object])
+            waiting.extend([subject.as_str(), object]);
         }
     }
     let mut needed = FxHashSet::default();
@@ -122,44 +195,38 @@ fn drop_unneeded(reversal: &mut Reversal, iris: &Iris, is_stored: impl Fn(&str) 
 impl Edit<'_> {
     /// Erases a song that was pruned or deleted, and so is only in the history. Tells whether there was one.
     pub(in crate::archive) fn remove_past_song(&mut self, name: &str) -> Result<bool, Error> {
-        let (graph, mut found) = (self.graph(), Vec::new());
+        let (graph, mut found) = (self.graph(), FxHashSet::default());
         for step in graph.steps()? {
             let Some(reversal) = graph.recalled::<Reversal>(&reversal_blob(step.number))? else { continue };
             let iris = Iris::new(&reversal.base)?;
-            let members = reversal
-                .removed
-                .iter()
-                .filter(|[_, predicate, ..]| *predicate == fg::IN_COLLECTION.to_string());
-            for [song, _, home, _] in members {
-                let [song, home] = [song, home].map(|term| key_of(term, &iris));
-                let [id, collection] = [song, home].map(Iris::last_segment);
-                if id == name || format!("{collection}/{id}") == name {
-                    found.push(song.to_owned());
+            for (song, collection) in reversal.departed() {
+                let [id, collection] = [song, collection].map(|term| Iris::last_segment(iris.key_of(term)));
+                let full_name = format!("{collection}/{id}");
+                if id == name || full_name == name {
+                    found.insert((iris.key_of(song).to_owned(), full_name));
                 }
             }
         }
-        let is_found = !found.is_empty();
-        self.journal.erase_what_goes().keys.extend(found);
-        Ok(is_found)
+        let (keys, mut candidates): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        if keys.len() > 1 {
+            candidates.sort_unstable();
+            return Err(Error::Ambiguous { kind: "song", name: name.to_owned(), candidates });
+        }
+        self.journal.erase_what_goes().keys.extend(keys);
+        Ok(!candidates.is_empty())
     }
 
     /// Takes out of every step what `erasure` names, and whatever has no quad left after these were removed.
     pub(super) fn erase_from_history(&mut self, mut erasure: Erasure, removed: &[Quad]) -> Result<(), Error> {
         let graph = self.graph();
-        // Another song of the history may need a label, so each step sees to its own.
-        let schemes = graph.id(&graph.iris().schemes());
-        let subjects: IdSet =
-            removed.iter().filter(|quad| quad.graph != schemes).map(|quad| quad.subject).collect();
-        let gone = subjects.iter().filter(|&thing| !graph.has(Pattern::ANY.subject(thing)));
-        erasure
-            .keys
-            .extend(gone.map(|thing| key_of(&graph.term(thing).to_string(), graph.iris()).to_owned()));
-        let labels = removed.iter().filter(|quad| quad.graph == schemes && !graph.is_minted(quad.subject));
-        let labels: FxHashSet<_> =
-            labels.map(|quad| graph.iris().key(graph.text(quad.subject)).to_owned()).collect();
-
+        let subjects: IdSet = removed.iter().map(|quad| quad.subject).collect();
+        for thing in subjects.iter().filter(|&thing| !graph.has(Pattern::ANY.subject(thing))) {
+            let key = graph.iris().key_of(&graph.term(thing).to_string()).to_owned();
+            if is_label(&key) { &mut erasure.labels } else { &mut erasure.keys }.insert(key);
+        }
         for mut step in graph.steps()?.into_iter().rev() {
-            step.about.retain(|key| !erasure.covers(key) && !labels.contains(key));
+            let graph = self.graph_before();
+            step.about.retain(|key| !erasure.covers(key) && (!is_label(key) || graph.has_key(key)));
             if step.state == State::Standing {
                 step = self.scrub_step(step, &mut erasure)?;
             }
@@ -173,6 +240,6 @@ impl Edit<'_> {
         let Some(mut reversal) = graph.recalled::<Reversal>(&name)? else { return Ok(step) };
         erasure.scrub(&mut reversal, &graph)?;
         self.set_blob(&name, Some(to_json(&reversal)?.as_bytes()));
-        Ok(if reversal.is_empty() { Step { state: State::Final, ..step } } else { step })
+        Ok(if reversal.is_only_about_labels()? { Step { state: State::Final, ..step } } else { step })
     }
 }

@@ -47,6 +47,10 @@ fn field_of(role: &Role) -> Option<Field> {
     role.field.filter(|field| role.language.is_none() || matches!(field, Field::Label(_)))
 }
 
+fn is_most(part: usize, whole: usize) -> bool {
+    part > 0 && 2 * part >= whole
+}
+
 impl Columns<'_, '_> {
     pub fn judge(&self) -> Result<Verdict, Error> {
         let before = self.graph.private_columns(&self.source.collection);
@@ -106,10 +110,14 @@ impl Columns<'_, '_> {
         for &(header, role) in &meant {
             private.add(header, if role.field == field { field } else { field_of(role) });
         }
-        let is_in_use = |field| matches!(field, Field::Title | Field::Lyrics) || self.has_values(field);
+        let is_in_use = |field| {
+            matches!(field, Field::Title | Field::Lyrics)
+                || self.has_values(field)
+                || roles.iter().any(|role| is_of_field(role))
+        };
         match field.filter(|&field| is_in_use(field)) {
             Some(field) if private.standing_for(field).is_none() => private.add(name, Some(field)),
-            _ if !meant.is_empty() || private.has(name) => {}
+            _ if !meant.is_empty() || private.has(name) || self.source.is_export => {}
             _ if self.known_headers().contains(&folded) => private.add(name, None),
             _ => return Err(self.batch.no_such_column(name).into()),
         }
@@ -124,6 +132,9 @@ impl Columns<'_, '_> {
 
     /// The folded names of the columns that the collection has had.
     fn known_headers(&self) -> BTreeSet<String> {
+        if !self.graph.has_collection(&self.source.collection) {
+            return BTreeSet::new();
+        }
         let of_tables = self.register.tables.iter().flat_map(|table| &table.headers).map(String::as_str);
         let stored =
             self.graph.columns_of(&self.source.collection).into_iter().map(|column| self.graph.name(column));
@@ -144,7 +155,8 @@ impl Columns<'_, '_> {
         // Of a collection without a register, only its triples tell which fields it had.
         let is_known = |(header, role): Column<'_>| {
             known.contains(&fold(header))
-                || self.register.tables.is_empty() && role.field.is_some_and(|it| self.has_values(it))
+                || self.register.catalogues().next().is_none()
+                    && role.field.is_some_and(|it| self.has_values(it))
         };
         columns_of(&table.roles).filter(is_unsettled).map(|column| (column, is_known(column))).collect()
     }
@@ -161,13 +173,12 @@ impl Columns<'_, '_> {
         let (mut strangers, found_before) = (Vec::new(), verdict.inherited.len());
         for ((header, role), is_known) in self.unsettled(table, &verdict.private) {
             let cells = self.cells(header);
-            let is_most = |count: usize| count > 0 && 2 * count >= cells.len();
             let moved: Vec<_> = cells
                 .iter()
                 .filter_map(|(draft, cell)| draft.private_column_with(header, cell, &verdict.before))
                 .collect();
             if is_known {
-                if is_most(moved.len()) {
+                if is_most(moved.len(), cells.len()) {
                     verdict
                         .doubts
                         .push(Doubt::Column { header: header.to_owned(), private: moved[0].to_owned() });
@@ -176,15 +187,18 @@ impl Columns<'_, '_> {
             }
             let is_of_private_field =
                 field_of(role).is_some_and(|field| verdict.private.standing_for(field).is_some());
+            let repeated = cells.iter().filter(|(_, cell)| values.contains(&words(cell))).count();
+            // Songs that are new to the collection have nothing to compare.
+            let stored = cells.iter().filter(|(draft, _)| draft.before.is_some()).count();
             let is_private = is_of_private_field && !(table.is_export && cells.is_empty())
-                || is_most(moved.len())
                 || self.graph.remembers_column(header)
-                || is_most(cells.iter().filter(|(_, cell)| values.contains(&words(cell))).count());
+                || is_most(moved.len(), stored)
+                || is_most(repeated, cells.len());
             if is_private {
                 verdict.private.add(header, field_of(role));
                 verdict.inherited.push(header.to_owned());
             } else if !table.is_export {
-                strangers.push(header);
+                strangers.push((header, repeated > 0));
             }
         }
         let lost = verdict
@@ -196,10 +210,12 @@ impl Columns<'_, '_> {
             .iter()
             .filter(|&&column| self.was_in(table, column))
             .nth(verdict.inherited.len() - found_before);
-        for header in strangers {
+        for (header, has_private_value) in strangers {
             let is_alike =
                 |(private, _): &&(&str, _)| strsim::jaro_winkler(&fold(private), &fold(header)) > 0.88;
-            if let Some((private, _)) = lost.iter().find(is_alike).or(unexplained) {
+            if let Some((private, _)) =
+                lost.iter().find(is_alike).or(unexplained).or(lost.first().filter(|_| has_private_value))
+            {
                 verdict
                     .doubts
                     .push(Doubt::Column { header: header.to_owned(), private: (*private).to_owned() });
@@ -211,7 +227,10 @@ impl Columns<'_, '_> {
     fn was_in(&self, table: &Table, (header, field): (&str, Option<Field>)) -> bool {
         match self.register.predecessor(table) {
             Some(number) => self.register.tables[number].has_column(header),
-            None => self.register.tables.is_empty() && !matches!(field, Some(Field::Title | Field::Lyrics)),
+            None => {
+                self.register.catalogues().next().is_none()
+                    && !matches!(field, Some(Field::Title | Field::Lyrics))
+            }
         }
     }
 

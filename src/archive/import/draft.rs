@@ -37,7 +37,7 @@ impl Draft {
     }
 
     /// Lays what a source says over the dossier. `table` is the register's number for the table that lists it.
-    pub fn hear(&mut self, arrival: Arrival, table: Option<usize>, has_catalogue: bool) {
+    pub fn hear(&mut self, arrival: Arrival, table: Option<usize>) {
         let Arrival { song, melody, dossier: said } = arrival;
         let is_listed = song.place.table.is_some();
         if is_listed {
@@ -51,7 +51,7 @@ impl Draft {
         self.dossier.table = table.or(self.dossier.table);
         self.place.get_or_insert_with(|| song.place.clone());
         if let Some(origin) = said.origin {
-            self.dossier.hear_file(said.header, origin, is_listed || !has_catalogue);
+            self.dossier.hear_file(said.header, origin);
             self.music = Some((song, melody));
         }
     }
@@ -62,6 +62,11 @@ impl Draft {
             let entries = vec![Entry::new(Role::plain(Field::Access), word)];
             self.dossier.hear_row(&Testimony { entries, ..Testimony::default() });
         }
+    }
+
+    /// Whether a table of this import lists it.
+    pub fn is_listed(&self) -> bool {
+        self.place.as_ref().is_some_and(|place| place.table.is_some())
     }
 
     pub fn is_restricted_by_sources(&self) -> bool {

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::archive::Graph;
-use crate::archive::catalogue::{ExportedColumns, own_name};
+use crate::archive::catalogue::{Cell, ExportedColumns, own_name};
+use crate::archive::privacy::PrivateColumns;
 use crate::archive::vocab::fg;
 use crate::intake::Batch;
+use crate::intake::exported::COLLECTION;
 use crate::labels::fold;
 use crate::read::catalogue::{Entry, Field, Role, Testimony, tidy};
 
@@ -19,35 +21,41 @@ impl Graph<'_> {
     pub(super) fn drop_echoes(&self, collection: &str, batch: &mut Batch) {
         let (columns, private) = (ExportedColumns::of(self), self.private_columns(collection));
         for song in &mut batch.songs {
-            let Some(row) = song.row.clone() else { continue };
             let node = self.id(&self.iris().song(collection, &song.id));
             let stored = if self.is_a(node, fg::SONG) { columns.cells(self, node) } else { Vec::new() };
-            let stored = |header: &str| {
-                let mut cells = stored.iter().filter(|cell| cell.header.eq_ignore_ascii_case(header));
-                cells.next().map_or(String::new(), |cell| tidy(&cell.text))
-            };
-            let is_news = |entry: &&Entry| {
-                let header = &entry.role.headers[0];
-                // A public export has nothing in these, and an old one may be from before a restriction.
-                let is_blank_by_nature = entry.is(Field::Access) || private.has(header);
-                stored(header) != entry.cells[0]
-                    && !(entry.is_empty() && is_blank_by_nature)
-                    && !entry.is(Field::Id)
-            };
-            let under_own_name = |entry: &Entry| match entry.role.field {
-                None => Entry::new(Role::kept(own_name(&entry.role.headers[0])), &entry.cells[0]),
-                Some(_) => entry.clone(),
-            };
-            let entries: Vec<_> = row.entries.iter().filter(is_news).map(under_own_name).collect();
-
-            let filled: FxHashSet<_> = row.entries.iter().map(|entry| fold(&entry.role.headers[0])).collect();
-            let is_emptied = |header: &&String| {
-                !filled.contains(*header) && !private.has(header) && !stored(header).is_empty()
-            };
-            let emptied = row.columns.iter().filter(is_emptied).map(|header| own_name(header).to_owned());
-            let spoken = entries.iter().map(|entry| fold(&entry.role.headers[0])).chain(emptied);
-            let columns = Arc::new(spoken.collect());
-            song.row = Some(Arc::new(Testimony { entries, columns }));
+            song.row = song.row.as_ref().map(|row| Arc::new(news(row, &stored, &private)));
         }
     }
+}
+
+/// What a row says that differs from a song's cells as they would be exported now.
+fn news(row: &Testimony, stored: &[Cell], private: &PrivateColumns) -> Testimony {
+    let is_same_name = |a: &str, b: &str| a == b || fold(a) == fold(b);
+    // A public export has nothing in a private column, and an old one may be from before a restriction.
+    let may_be_emptied =
+        |header: &str| header != COLLECTION && header != Field::Access.name() && !private.has(header);
+
+    let mut entries = Vec::new();
+    for entry in row.entries.iter().filter(|entry| !entry.is(Field::Id)) {
+        let (header, text) = (&entry.role.headers[0], &entry.cells[0]);
+        let own = stored.iter().find(|cell| cell.header == *header);
+        let own = own.or_else(|| stored.iter().find(|cell| is_same_name(&cell.header, header)));
+        if own.map(|cell| tidy(&cell.text)).unwrap_or_default() == *text
+            || text.is_empty() && !may_be_emptied(&fold(header))
+        {
+            continue;
+        }
+        entries.push(match entry.role.field {
+            None => Entry::new(Role::kept(own_name(header)), text),
+            Some(_) => entry.clone(),
+        });
+    }
+    let mut columns: FxHashSet<_> = entries.iter().map(|entry| fold(&entry.role.headers[0])).collect();
+    for Cell { header, .. } in stored.iter().filter(|cell| may_be_emptied(&cell.header)) {
+        let has_entry = row.entries.iter().any(|entry| is_same_name(&entry.role.headers[0], header));
+        if !has_entry && row.columns.contains(&fold(header)) {
+            columns.insert(fold(own_name(header)));
+        }
+    }
+    Testimony { entries, columns: Arc::new(columns) }
 }

@@ -4,7 +4,7 @@
 //! files are and, if they have moved, by what is in them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use oxigraph::model::LiteralRef;
@@ -44,20 +44,44 @@ impl Graph<'_> {
         for source in sources {
             for mut source in self.by_known_places(source, &registers)? {
                 let mut batch = self.read_source(&mut source, progress)?;
-                let is_unknown =
-                    source.settings.collection.is_none() && !self.has_collection(&source.collection);
-                if is_unknown && let Some(mut known) = self.by_content(&source, &batch, &registers)? {
+                let is_unknown = source.settings.collection.is_none() && !source.is_known;
+                if is_unknown
+                    && let Some(mut known) = self.recognise(&source, &batch, &registers, progress)?
+                {
                     batch = self.read_source(&mut known, progress)?;
                     let (name, usual) = (&known.collection, &source.collection);
-                    batch.warnings.insert(0, format!(
-                        "these are the songs of the collection `{name}`, so they went there and not into a new one called `{usual}`"
-                    ));
+                    let notice = format!(
+                        "these are the songs of the collection `{name}`, so no new one is called `{usual}`"
+                    );
+                    batch.warnings.insert(0, notice);
                     source = known;
                 }
                 read.push((source, batch));
             }
         }
         Ok(read)
+    }
+
+    /// A source under the collection whose songs it has. A table that makes no sense by itself may be one that was
+    /// exported in a collection's own columns, and so is tried as each collection is read.
+    fn recognise(
+        &self,
+        source: &Source,
+        batch: &Batch,
+        registers: &[(String, Register)],
+        progress: &ProgressBar,
+    ) -> Result<Option<Source>, Error> {
+        if !batch.songs.is_empty() || source.tables().next().is_none() {
+            return self.by_content(source, batch, registers);
+        }
+        for (name, _) in registers.iter().filter(|(_, register)| register.catalogues().next().is_some()) {
+            let trial =
+                self.read_source(&mut Source { collection: name.clone(), ..source.clone() }, progress)?;
+            if let Some(known) = self.by_content(source, &trial, registers)? {
+                return Ok(Some(known));
+            }
+        }
+        Ok(None)
     }
 
     fn read_source(&self, source: &mut Source, progress: &ProgressBar) -> Result<Batch, Error> {
@@ -130,19 +154,21 @@ impl Graph<'_> {
                 registers.iter().filter(|(_, register)| is_home(register)).map(|(name, _)| name.as_str());
             return Ok(vec![Source { collection: choose(homes.collect()), ..source.clone() }]);
         }
-        let mut paths = BTreeMap::<String, Vec<_>>::new();
+        let mut paths = BTreeMap::<_, Vec<_>>::new();
         for path in &source.paths {
             let songs = self.songs_from(&intake::resolved(path))?;
-            paths
-                .entry(choose(songs.iter().map(|(name, _)| name.as_str()).collect()))
-                .or_default()
-                .push(path.clone());
+            let collection = choose(songs.iter().map(|(name, _)| name.as_str()).collect());
+            let is_recognised = songs.iter().any(|(name, _)| *name == collection);
+            paths.entry(collection).or_default().push((path.clone(), is_recognised));
         }
         let bare = Source { paths: Vec::new(), ..source.clone() };
-        Ok(paths
-            .into_iter()
-            .map(|(collection, paths)| Source { collection, paths, ..bare.clone() })
-            .collect())
+        let part = |(collection, paths): (String, Vec<(PathBuf, bool)>)| Source {
+            collection,
+            is_recognised: paths.iter().all(|(_, is_recognised)| *is_recognised),
+            paths: paths.into_iter().map(|(path, _)| path).collect(),
+            ..bare.clone()
+        };
+        Ok(paths.into_iter().map(part).collect())
     }
 
     /// A source under the collection that holds most of its songs already, if one does.

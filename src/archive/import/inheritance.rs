@@ -68,7 +68,7 @@ impl Draft {
             return self.dossier.signs(&self.id);
         }
         let mut signs = self.dossier.signs_with_address(collection, &self.id);
-        let file = self.dossier.origin.as_ref().and_then(Origin::file);
+        let file = self.dossier.file();
         signs.digests.extend(file.filter(|_| self.dossier.row.is_empty()).map(any_song_in));
         signs
     }
@@ -209,15 +209,7 @@ impl Edit<'_> {
             return;
         }
         let mut signs = draft.signs(collection);
-        signs.digests.extend(
-            draft
-                .dossier
-                .origin
-                .as_ref()
-                .and_then(Origin::file)
-                .filter(|_| !draft.dossier.row.is_empty())
-                .map(any_song_in),
-        );
+        signs.digests.extend(draft.dossier.file().filter(|_| !draft.dossier.row.is_empty()).map(any_song_in));
         self.forget(&signs);
         let given_up = draft.before.as_ref().filter(|_| self.watch.was_restricted(song));
         if let Some(before @ Dossier { origin: Some(origin @ Origin { stretch: None, .. }), .. }) = given_up {

@@ -24,6 +24,7 @@
 mod arrival;
 mod collection;
 mod columns;
+mod compare;
 mod draft;
 mod echo;
 mod gazetteer;
@@ -33,6 +34,7 @@ mod ids;
 mod inheritance;
 mod parse;
 mod rdf;
+mod reading;
 mod repeats;
 mod report;
 mod resolve;
@@ -47,7 +49,7 @@ use indicatif::ProgressBar;
 
 pub use rdf::rdf_format;
 pub use report::{Doubt, Imported, Repeat, Report};
-pub(super) use resolve::Resolver;
+pub(super) use resolve::{MEANINGS, Resolver};
 pub(super) use values::literal;
 
 use super::history::Act;

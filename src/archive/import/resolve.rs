@@ -18,6 +18,9 @@ use crate::labels::{Kind, fold};
 use crate::read::catalogue::{Field, Label, Text};
 use crate::store::{Id, IdSet};
 
+/// How the names of the blobs begin that keep what each spelling meant.
+pub(in crate::archive) const MEANINGS: &str = "label/";
+
 /// Finds or makes the classes for the labels of one edit.
 #[derive(Default)]
 pub(in crate::archive) struct Resolver {
@@ -45,7 +48,7 @@ struct Names {
 
 /// The name under which the meaning of a label's first levels is kept.
 fn meaning_blob(label: &Label, depth: usize) -> String {
-    format!("label/{}", Digest::of(folded_path(label, depth)))
+    format!("{MEANINGS}{}", Digest::of(folded_path(label, depth)))
 }
 
 /// A digest of a class's IRI that outlasts a change of base.

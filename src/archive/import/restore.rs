@@ -142,6 +142,11 @@ impl Export<'_, '_> {
             .map(|(class, _)| (class, reachable(above(class), above)))
             .collect();
         let stamps = [self.iris.inferred(), self.iris.ontology()].map(|iri| iri.into_string());
+        let blanks = |thing| {
+            self.about(thing).iter().map(|quad| quad.object).filter(|&it| graph.term(it).is_blank_node())
+        };
+        let defined: IdSet = graph.quads(Pattern::ANY.graph(ontology)).map(|quad| quad.subject).collect();
+        let definitions: IdSet = reachable(defined.iter().flat_map(blanks), blanks).into_iter().collect();
         move |quad| {
             let is_superclass = || {
                 self.values(quad.subject, of_type)
@@ -150,6 +155,9 @@ impl Export<'_, '_> {
             };
             let is_ours = |text: &str| text.starts_with(self.iris.base());
             derived.contains(quad.predicate)
+                || definitions.contains(quad.subject)
+                || definitions.contains(quad.object)
+                || quad.predicate == of_type && defined.contains(quad.subject)
                 || quad.predicate == of_type
                     && (concepts.contains(quad.object)
                         || is_ours(graph.text(quad.subject)) && is_superclass())

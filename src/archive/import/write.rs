@@ -1,6 +1,7 @@
 //! From dossiers to triples. Only what differs is written, and a curator's decision stays on top.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use oxigraph::model::{Literal, NamedNode};
@@ -8,50 +9,20 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
+use super::reading::Reading;
 use super::{Imported, Resolver, literal};
-use crate::archive::privacy::{PrivateColumns, RESTRICTED, Secrets, restricts};
+use crate::archive::privacy::{PrivateColumns, Secrets, restricts};
 use crate::archive::sources::Dossier;
 use crate::archive::vocab::{self, SchemeTerms, dcterms, fg};
-use crate::archive::{Edit, Graph, form, recording};
+use crate::archive::{Edit, Error, Graph, form, recording};
 use crate::intake::Failed;
 use crate::labels::Kind;
-use crate::read::catalogue::{Entry, Field, Record};
+use crate::read::catalogue::{Field, Record};
 use crate::store::{Id, IdSet, Pattern, Quad};
 use crate::{intake, read};
 
 /// A property and its value.
 type Fact = (Id, Id);
-
-/// What the public and the staff are to see of a song's sources.
-struct Reading {
-    record: Record,
-    secrets: Secrets,
-    /// Why its labels could not be made out, if they could not.
-    fault: Option<read::Error>,
-}
-
-impl Reading {
-    fn of(dossier: &Dossier, private: &PrivateColumns) -> Self {
-        let (own, secrets) = if private.is_empty() { Default::default() } else { private.apply(dossier) };
-        let entries: Vec<&Entry> = if private.is_empty() {
-            dossier.entries().map(|(entry, _)| entry).collect()
-        } else {
-            own.iter().collect()
-        };
-        let is_label = |entry: &&Entry| matches!(entry.role.field, Some(Field::Label(_)));
-        let (mut record, fault) = match Record::of(entries.iter().copied()) {
-            Ok(record) => (record, None),
-            Err(fault) => {
-                (Record::of(entries.into_iter().filter(|it| !is_label(it))).unwrap_or_default(), Some(fault))
-            }
-        };
-        if dossier.inherited && !dossier.access().any(|word| restricts(&word)) {
-            record.values.retain(|(field, _)| *field != Field::Access);
-            record.values.push((Field::Access, RESTRICTED.into()));
-        }
-        Self { record, secrets, fault }
-    }
-}
 
 /// Which of a song's properties its sources speak of in this import.
 struct Scope {
@@ -79,12 +50,27 @@ struct Writer<'e, 's> {
     read_anew: IdSet,
     columns: FxHashMap<String, Id>,
     /// The IRI of each sound file, by its path.
-    tapes: FxHashMap<Arc<std::path::Path>, NamedNode>,
+    tapes: FxHashMap<Arc<Path>, NamedNode>,
     remembers: bool,
     emptied: BTreeMap<Id, Vec<String>>,
 }
 
 impl Edit<'_> {
+    /// Works some songs out from their dossiers again, since what their labels mean has changed.
+    pub(in crate::archive) fn write_again(&mut self, songs: &IdSet) -> Result<(), Error> {
+        let mut drafts = BTreeMap::<_, Vec<_>>::new();
+        for (collection, song) in self.graph().stored_anywhere(songs.iter())? {
+            drafts.entry(collection).or_default().push(Draft::new(song.id, Some(song.dossier)));
+        }
+        for (collection, drafts) in drafts {
+            if self.graph().has_collection(&collection) {
+                let private = self.graph().private_columns(&collection);
+                self.write_songs(drafts, &private, &mut Imported { collection, ..Imported::default() });
+            }
+        }
+        Ok(())
+    }
+
     /// Writes some drafts, says in the report what became of them, and returns the dossiers of those that went in.
     pub(super) fn write_songs(
         &mut self,
@@ -142,11 +128,7 @@ impl Edit<'_> {
 }
 
 /// The IRI of each sound file that some drafts were read from.
-fn tapes(
-    graph: &Graph<'_>,
-    collection: &str,
-    drafts: &[Draft],
-) -> FxHashMap<Arc<std::path::Path>, NamedNode> {
+fn tapes(graph: &Graph<'_>, collection: &str, drafts: &[Draft]) -> FxHashMap<Arc<Path>, NamedNode> {
     let mut songs = FxHashMap::<_, (&intake::recording::File, Vec<&str>)>::default();
     for (draft, (song, _)) in drafts.iter().filter_map(|draft| Some((draft, draft.music.as_ref()?))) {
         if let Some((path, recording)) = song.file.as_ref().zip(song.recording.as_ref()) {
@@ -267,7 +249,12 @@ impl Writer<'_, '_> {
         }
         for (header, text) in &record.kept {
             if !self.columns.contains_key(header) {
-                let column = self.edit.declare_column(&self.report.collection, header);
+                let column = self.edit.iris().column(&self.report.collection, header);
+                let column = self.edit.intern(&column);
+                // Two spellings of a header are one column, under the first.
+                if self.recorded.insert(column) {
+                    self.edit.declare_column(&self.report.collection, header);
+                }
                 self.columns.insert(header.clone(), column);
             }
             facts.push((self.columns[header], self.edit.intern(&Literal::from(text.as_str()))));
@@ -331,28 +318,5 @@ impl Writer<'_, '_> {
                 ));
             }
         }
-    }
-}
-
-impl Graph<'_> {
-    /// Sorts the songs of the source into added, updated and unchanged, given the subjects whose triples changed.
-    fn compare(&self, written: &[(Id, Draft)], mut changed: IdSet, report: &mut Imported) {
-        let parts: Vec<_> = self.pairs(fg::OF_SONG).filter(|(part, _)| changed.contains(*part)).collect();
-        let is_tape = |part| self.is_a(part, recording::terms::RECORDING);
-        changed.extend(parts.into_iter().filter(|&(part, _)| !is_tape(part)).map(|(_, song)| song));
-        let renamed: FxHashSet<_> = report.renamed.iter().map(|it| it.new.as_str()).collect();
-        let has_access = self.pairs(fg::ACCESS).next().is_some();
-        for (song, draft) in written.iter().filter(|(_, draft)| draft.place.is_some()) {
-            match &draft.before {
-                None => report.added.push(draft.id.clone()),
-                Some(_) if changed.contains(*song) || renamed.contains(draft.id.as_str()) => {
-                    report.updated.push(draft.id.clone())
-                }
-                Some(_) => report.unchanged += 1,
-            }
-            report.restricted += usize::from(has_access && self.has_restricting_access(*song));
-        }
-        let songs: Vec<_> = written.iter().map(|(song, draft)| (*song, draft.id.as_str())).collect();
-        report.repeats = self.repeats(&report.collection, &songs);
     }
 }

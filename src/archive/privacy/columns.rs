@@ -86,12 +86,11 @@ impl PrivateColumns {
         *known = field.filter(|field| field.is_descriptive()).or(*known);
     }
 
-    /// Takes out the column of a name, or those that stand for the field of that name.
+    /// Takes out the column of a name, and those that stand for the field of that name.
     pub fn release(&mut self, name: &str) {
-        let field = name.parse::<Field>().ok();
-        if self.columns.remove(&fold(name)).is_none() {
-            self.columns.retain(|_, (_, of)| field.is_none() || *of != field);
-        }
+        let name = fold(name);
+        self.columns
+            .retain(|header, (_, field)| *header != name && field.is_none_or(|field| field.name() != name));
     }
 
     /// A song's entries with each private cell as a column that is kept, which no analysis reads, and without the

@@ -6,6 +6,7 @@
 //! findings that rest on something newly withheld. What is gone from the store is [remembered] by its digests.
 
 mod columns;
+mod exposure;
 mod hidden;
 mod names;
 mod remembered;
@@ -13,9 +14,9 @@ mod upgrade;
 mod watch;
 
 pub(super) use columns::{PrivateColumns, Secrets, is_telling, words};
+pub use exposure::{Exposure, Release};
 pub(super) use remembered::{Authority, Restriction};
 pub(super) use watch::Watch;
-pub use watch::{Exposure, Release};
 
 use super::Graph;
 use super::graph::truth;

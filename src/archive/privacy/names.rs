@@ -78,7 +78,11 @@ impl Edit<'_> {
         let graph = self.graph();
         let (schemes, mut is_bereft) = (graph.id(&graph.iris().schemes()), FxHashMap::default());
         let mut bereft = |label| {
-            *is_bereft.entry(label).or_insert_with(|| graph.is_minted(label) && !graph.has_songs(label))
+            *is_bereft.entry(label).or_insert_with(|| {
+                graph.is_minted(label)
+                    && !graph.has_songs(label)
+                    && graph.value(label, fg::FORMER_SONG).is_none()
+            })
         };
         let links: Vec<_> =
             departures.iter().filter(|&&(song, label)| bereft(label) && graph.is_a(song, fg::SONG)).collect();

@@ -5,11 +5,10 @@
 
 use super::hidden;
 use crate::archive::recording::terms::SEGMENT;
-use crate::archive::vocab::{self, fg, prov};
+use crate::archive::vocab::{self, fg};
 use crate::archive::{Edit, Graph};
-use crate::intake::Settings;
 use crate::labels::{Kind, fold};
-use crate::read::catalogue::{Field, Role};
+use crate::read::catalogue::Field;
 use crate::store::{Id, IdSet, Pattern};
 
 impl Graph<'_> {
@@ -54,16 +53,6 @@ impl Graph<'_> {
             let field = mapped.and_then(|role| role.field).or(header.parse().ok())?;
             field.is_descriptive().then_some((mark.graph, mark.subject, field))
         })
-    }
-
-    /// How a collection's columns were last read, as far as its provenance tells.
-    pub(in crate::archive) fn roles_in_provenance(&self, collection: Id) -> Vec<Role> {
-        let parameters =
-            self.value(collection, prov::WAS_GENERATED_BY).and_then(|it| self.string(it, fg::PARAMETERS));
-        let settings = parameters.and_then(|text| serde_json::from_str::<Settings>(text).ok());
-        settings
-            .and_then(|settings| settings.layout().ok())
-            .map_or(Vec::new(), |layout| layout.chosen_roles())
     }
 }
 

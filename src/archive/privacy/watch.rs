@@ -1,13 +1,12 @@
 //! The one check that every edit passes: nothing is released unless someone said so, every release is named, and
 //! what was made from something newly withheld is withheld with it.
 
-use std::fmt;
 use std::mem::take;
 
 use oxigraph::model::LiteralRef;
 use rustc_hash::FxHashMap;
 
-use super::{RESTRICTED, restricts};
+use super::{Exposure, RESTRICTED, Release, restricts};
 use crate::archive::curation::Signature;
 use crate::archive::recording::terms::SEGMENT;
 use crate::archive::vocab::{SchemeTerms, dcterms, fg};
@@ -18,58 +17,14 @@ use crate::store::{Changes, Id, IdSet, Pattern, Quad};
 /// The input version at which something that analyses read was last withheld.
 const WITHHELD_AT_BLOB: &str = "withheld-at";
 
-/// What a change meant for the public.
-#[derive(Debug, Default)]
-pub struct Exposure {
-    /// What was withheld, and is public now.
-    pub released: Vec<Release>,
-    /// The songs whose restriction the change would have taken away in passing, and which keep it.
-    pub upheld: Vec<String>,
-    /// How many analyses and models rest on something that it withheld, and are withheld until they are made again.
-    pub derived: usize,
-}
-
-/// Something that becomes public, by its name.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-#[expect(missing_docs, reason = "each variant is the thing of that name")]
-pub enum Release {
-    Song(String),
-    Column(String),
-    Label(Kind, String),
-}
-
-impl Release {
-    /// What kind of thing it is.
-    pub fn noun(&self) -> &'static str {
-        match self {
-            Self::Song(_) => "song",
-            Self::Column(_) => "column",
-            Self::Label(kind, _) => kind.name(),
-        }
-    }
-
-    /// Every one of some releases, kind by kind: `song 1, 2; column singer`.
-    pub fn listed(releases: &[Self]) -> String {
-        let of_kind = |same: &[Self]| {
-            format!("{} {}", same[0].noun(), same.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
-        };
-        releases.chunk_by(|a, b| a.noun() == b.noun()).map(of_kind).collect::<Vec<_>>().join("; ")
-    }
-}
-
-impl fmt::Display for Release {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Song(name) | Self::Column(name) | Self::Label(_, name)) = self;
-        f.write_str(name)
-    }
-}
-
 /// What the check needs to know of an edit.
 #[derive(Default)]
 pub(in crate::archive) struct Watch {
     /// What was restricted when it began.
     restricted: IdSet,
-    /// The songs and columns that someone has said may be released.
+    /// The private columns that stood for a field then: each one's name, and the statement that it did.
+    stand_ins: Vec<(String, Quad)>,
+    /// What someone has said may be released.
     consented: IdSet,
     has_consent_to_all: bool,
     /// The songs that were there before, under another IRI.
@@ -83,14 +38,16 @@ pub(in crate::archive) struct Watch {
 
 impl Watch {
     pub(in crate::archive) fn of(graph: &Graph<'_>) -> Self {
-        Self { restricted: graph.restricted().collect(), ..Self::default() }
+        let stand_ins = graph.quads(Pattern::ANY.predicate(graph.id(fg::STANDS_FOR)));
+        let stand_ins = stand_ins.map(|quad| (graph.name(quad.subject).to_owned(), quad)).collect();
+        Self { restricted: graph.restricted().collect(), stand_ins, ..Self::default() }
     }
 
     pub(in crate::archive) fn was_restricted(&self, thing: Id) -> bool {
         self.restricted.contains(thing)
     }
 
-    /// Lets the edit release a song or column.
+    /// Lets the edit release something.
     pub(in crate::archive) fn consent_to(&mut self, thing: Id) {
         self.consented.insert(thing);
     }
@@ -137,15 +94,6 @@ impl Graph<'_> {
     pub(in crate::archive) fn has_withheld_since(&self, input_version: u64) -> bool {
         let at = self.blob(WITHHELD_AT_BLOB).and_then(|bytes| bytes.try_into().ok());
         at.is_some_and(|at| u64::from_be_bytes(at) > input_version)
-    }
-
-    fn release_of(&self, thing: Id) -> Option<Release> {
-        match self.kind_of(thing) {
-            Some(kind) => Some(Release::Label(kind, self.name(thing).to_owned())),
-            None if self.is_a(thing, fg::SONG) => Some(Release::Song(self.song_name(thing))),
-            None if self.is_a(thing, fg::COLUMN) => Some(Release::Column(self.name(thing).to_owned())),
-            None => None,
-        }
     }
 }
 
@@ -211,50 +159,58 @@ impl Edit<'_> {
 
     /// Withholds what follows from the restrictions as they now stand, and tells what has changed for the public.
     pub(in crate::archive) fn settle_privacy(&mut self) -> Exposure {
-        let (departures, withdrawals) = (take(&mut self.watch.departures), take(&mut self.watch.withdrawals));
-        let withdrawals: Vec<_> = withdrawals.into_iter().filter(|quad| !self.is_new(quad.graph)).collect();
         self.apply();
+        let (departures, mut withdrawals) =
+            (take(&mut self.watch.departures), take(&mut self.watch.withdrawals));
+        withdrawals.retain(|quad| !self.is_new(quad.graph));
         let graph = self.graph_before();
-        let stands_for = |quad: &Quad, property| graph.id(property) == quad.object;
+        let songs: Vec<_> = graph
+            .restricted()
+            .filter(|&it| !self.watch.was_restricted(it) && graph.is_a(it, fg::SONG))
+            .collect();
         let scheme_of = |quad: &Quad| {
-            let kind =
-                Kind::ANNOTATED.into_iter().find(|&kind| stands_for(quad, SchemeTerms::from(kind).annotated));
-            Some((quad.graph, kind?))
+            let is_its = |kind: &Kind| graph.id(SchemeTerms::from(*kind).annotated) == quad.object;
+            Some((quad.graph, Kind::ANNOTATED.into_iter().find(is_its)?))
         };
         let schemes: Vec<_> = withdrawals.iter().filter_map(scheme_of).collect();
-        let is_analysed = |quad: &Quad| {
-            inference::analysed_properties().chain([dcterms::TITLE]).any(|it| stands_for(quad, it))
-        };
-        let has_lost_column = withdrawals.iter().any(is_analysed);
 
-        let was_public = |&song: &Id| {
-            !self.watch.restricted.contains(song) && (!self.is_new(song) || self.watch.renamed.contains(song))
-        };
-        let songs: Vec<_> =
-            graph.restricted().filter(was_public).filter(|&song| graph.is_a(song, fg::SONG)).collect();
-        let reaches_models =
-            has_lost_column || songs.iter().any(|&song| graph.value(song, SEGMENT).is_some());
-
-        let mut derived = 0;
-        if has_lost_column || !songs.is_empty() {
-            derived += self.withhold_analyses();
-        }
-        if reaches_models {
-            derived += self.withhold_encoders();
-        }
+        let derived = self.withhold_derived(&songs, &withdrawals);
         self.mark_secret_names(&departures, &schemes);
         self.refresh_hidden_set();
 
         let graph = self.graph_before();
-        let still: IdSet = graph.restricted().collect();
-        let released = self.watch.restricted.iter().filter(|&thing| !still.contains(thing));
+        let restricted: IdSet = graph.restricted().collect();
+        let released = self.watch.restricted.iter().filter(|&thing| !restricted.contains(thing));
         let mut released: Vec<_> = released.filter_map(|thing| graph.release_of(thing)).collect();
+        // A column that is gone has been released if its values are back in their field.
+        let is_back = |Quad { subject, object, graph: collection, .. }| {
+            !graph.is_a(subject, fg::COLUMN) && graph.has(Pattern::ANY.predicate(object).graph(collection))
+        };
+        let returned = self.watch.stand_ins.iter().filter(|(_, quad)| is_back(*quad));
+        released.extend(returned.map(|(name, _)| Release::Column(name.clone())));
         released.sort_unstable();
-        Exposure {
-            released,
-            upheld: self.watch.upheld.iter().map(|&song| graph.song_name(song)).collect(),
-            derived,
-        }
+        let twin = |&song: &Id| Some((graph.public_twin(song, &restricted)?, song));
+        let twins =
+            songs.iter().filter_map(twin).map(|(twin, song)| (graph.song_name(song), graph.song_name(twin)));
+        let upheld = self.watch.upheld.iter().map(|&song| graph.song_name(song));
+        Exposure { released, upheld: upheld.collect(), twins: twins.collect(), derived }
+    }
+
+    /// Withholds the analyses and models that may have read some newly restricted songs or newly private columns,
+    /// and returns how many those were.
+    fn withhold_derived(&mut self, songs: &[Id], withdrawals: &[Quad]) -> usize {
+        let graph = self.graph_before();
+        let analysed: IdSet =
+            inference::analysed_properties().chain([dcterms::TITLE]).map(|it| graph.id(it)).collect();
+        let has_lost_column = withdrawals.iter().any(|quad| analysed.contains(quad.object));
+        let were_public =
+            || songs.iter().filter(|&&song| !self.is_new(song) || self.watch.renamed.contains(song));
+        let has_lost_song = were_public().next().is_some();
+        let has_lost_recording = were_public().any(|&song| graph.value(song, SEGMENT).is_some());
+
+        let analyses = if has_lost_column || has_lost_song { self.withhold_analyses() } else { 0 };
+        let models = if has_lost_column || has_lost_recording { self.withhold_encoders() } else { 0 };
+        analyses + models
     }
 
     /// Withholds every analysis that was there before the edit, and any that is still running.

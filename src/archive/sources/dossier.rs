@@ -1,5 +1,7 @@
 //! What its sources say of one song.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +10,7 @@ use super::Origin;
 use crate::archive::privacy::Restriction;
 use crate::intake::Digest;
 use crate::labels::fold;
-use crate::read::catalogue::{Entry, Field, Testimony, layered};
+use crate::read::catalogue::{Entry, Field, Record, Testimony, layered};
 
 /// The layers of a song, but for the curators'. In the store, each entry gives its role by a number.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -69,22 +71,47 @@ impl Dossier {
         self.adopted.retain(|entry| !row.supersedes(entry));
     }
 
-    /// Takes in a file. An adopted field may be a catalogue's, and gives way only if `owns_fields`.
-    pub fn hear_file(&mut self, header: Vec<Entry>, origin: Origin, owns_fields: bool) {
+    /// Takes in a file.
+    pub fn hear_file(&mut self, header: Vec<Entry>, origin: Origin) {
         let is_restated = |old: &Entry| header.iter().any(|entry| entry.role.has_subject_of(&old.role));
-        let is_files = |old: &Entry| {
-            let is_same = || {
-                header.iter().any(|entry| entry.role.field == old.role.field && entry.text() == old.text())
-            };
-            is_restated(old)
-                && !old.is(Field::Access)
-                && (owns_fields || old.role.field.is_none() || is_same())
-        };
-        self.adopted.retain(|old| !is_files(old));
+        // An adopted title was the file's own if one of the file's header fields held it too.
+        let texts: Vec<_> = self
+            .adopted
+            .extract_if(.., |old| old.role.field.is_none() && is_restated(old))
+            .map(|old| old.text())
+            .collect();
+        self.adopted.retain(|old| !(old.is(Field::Title) && is_restated(old) && texts.contains(&old.text())));
         // A header field that has gone says nothing, and so releases nothing.
         self.header.retain(|old| old.is(Field::Access) && !is_restated(old));
         self.header.extend(header);
         self.origin = Some(origin);
+    }
+
+    /// Each field that was adopted and that its file speaks of, with whether the two agree.
+    pub fn adopted_fields_in_file(&self) -> Vec<(Field, bool)> {
+        let said = |layer: &[Entry], field| {
+            let record = Record::of(layer.iter().filter(|entry| entry.is(field))).unwrap_or_default();
+            let labels = record.labels.iter().map(ToString::to_string);
+            labels
+                .chain(record.values.into_iter().map(|(_, text)| text.value))
+                .map(|it| fold(&it))
+                .collect::<BTreeSet<_>>()
+        };
+        let fields: BTreeSet<_> = self.adopted.iter().filter_map(|entry| entry.role.field).collect();
+        let spoken = fields
+            .into_iter()
+            .filter(|&field| field.is_descriptive() && self.header.iter().any(|it| it.is(field)));
+        spoken.map(|field| (field, said(&self.adopted, field) == said(&self.header, field))).collect()
+    }
+
+    /// Leaves to its file the adopted fields that agree with it or `are_files`, and returns the others.
+    pub fn yield_to_file(&mut self, are_files: impl Fn(Field) -> bool) -> Vec<Field> {
+        let (yielded, kept): (Vec<_>, Vec<_>) = self
+            .adopted_fields_in_file()
+            .into_iter()
+            .partition(|&(field, agrees)| agrees || are_files(field));
+        self.adopted.retain(|entry| !yielded.iter().any(|(field, _)| entry.is(*field)));
+        kept.into_iter().map(|(field, _)| field).collect()
     }
 
     /// The entries that count, each with whether a catalogue's row is known to have given it.
@@ -112,6 +139,11 @@ impl Dossier {
             origin.path.is_none() || origin.stretch.as_ref().is_some_and(|it| it.tape.is_none())
         };
         self.origin.as_ref().is_some_and(is_unread)
+    }
+
+    /// Where its file was.
+    pub fn file(&self) -> Option<&Path> {
+        self.origin.as_ref()?.file()
     }
 
     /// Each word on access.

@@ -20,4 +20,4 @@ pub(super) use dossier::Dossier;
 pub(super) use origin::{Origin, Stretch};
 pub(super) use register::Register;
 pub use renaming::Renaming;
-pub(super) use storage::{StoredSong, blobs_of_collection, dossier_blob};
+pub(super) use storage::{StoredSong, blobs_of_collection, dossier_blob, origin_in};

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::storage::{earlier_folder_blob, register_blob};
 use crate::archive::graph::to_json;
-use crate::archive::vocab::fg;
+use crate::archive::vocab::{fg, prov};
 use crate::archive::{Edit, Error, Graph};
-use crate::intake::{self, Table};
+use crate::intake::{self, Settings, Table};
 use crate::read::catalogue::Role;
+use crate::store::Id;
 
 /// The sources of one collection.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -55,6 +56,13 @@ impl Register {
             .or_else(|| tables().position(is_gone))
     }
 
+    /// The columns that a catalogue had when it was last imported, and now lacks.
+    pub fn columns_lost_by(&self, table: &Table) -> Vec<String> {
+        let Some(number) = self.predecessor(table).filter(|_| !table.is_export) else { return Vec::new() };
+        let is_lost = |header: &&String| !table.headers.contains(header) && !table.has_column(header);
+        self.tables[number].headers.iter().filter(is_lost).cloned().collect()
+    }
+
     /// Puts some readings of columns before those that were chosen earlier.
     pub fn choose(&mut self, roles: Vec<Role>) {
         let is_overruled =
@@ -89,6 +97,19 @@ impl Graph<'_> {
             is_partial: self.has_collection(collection),
             ..Register::default()
         })
+    }
+
+    /// How a collection's columns are read, as its provenance tells. That is all that an export carries of it.
+    pub(in crate::archive) fn settings_in_provenance(&self, collection: Id) -> Settings {
+        let activity = self.value(collection, prov::WAS_GENERATED_BY);
+        let parameters = activity.and_then(|activity| self.string(activity, fg::PARAMETERS));
+        let Settings { column, levels, several, .. } =
+            parameters.and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
+        Settings { column, levels, several, ..Settings::default() }
+    }
+
+    pub(in crate::archive) fn roles_in_provenance(&self, collection: Id) -> Vec<Role> {
+        self.settings_in_provenance(collection).layout().map_or(Vec::new(), |layout| layout.chosen_roles())
     }
 
     pub(in crate::archive) fn has_collection(&self, name: &str) -> bool {

@@ -79,6 +79,11 @@ fn unpack(bytes: &[u8], register: &Register) -> Result<Dossier, Error> {
     Ok(from_json::<Packed>(bytes)?.convert(entry).ok_or_else(unknown)?)
 }
 
+/// The origin in a dossier as it is stored.
+pub(in crate::archive) fn origin_in(dossier: &str) -> Option<Origin> {
+    from_json::<Packed>(dossier.as_bytes()).ok()?.origin
+}
+
 impl Graph<'_> {
     fn dossier_name(&self, song: Id) -> String {
         dossier_blob(self.iris().key(self.text(song)))
@@ -213,7 +218,7 @@ impl Edit<'_> {
         let key = graph.iris().key(graph.text(song.node)).to_owned();
         self.set_recorded_blob(&dossier_blob(&key), None);
         self.set_recorded_blob(&earlier_audio_blob(&key), None);
-        if let Some(path) = song.dossier.origin.as_ref().and_then(Origin::file) {
+        if let Some(path) = song.dossier.file() {
             self.set_blob(&file_blob(path, song.node), None);
         }
     }
@@ -224,7 +229,7 @@ impl Edit<'_> {
         songs: impl IntoIterator<Item = Id>,
     ) -> Result<(), Error> {
         for (_, song) in self.graph().stored_anywhere(songs)? {
-            if let Some(path) = song.dossier.origin.as_ref().and_then(Origin::file) {
+            if let Some(path) = song.dossier.file() {
                 self.set_blob(&file_blob(path, song.node), Some(&[]));
             }
         }

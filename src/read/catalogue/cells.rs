@@ -5,41 +5,53 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// The cells of a row that hold something, so that an empty column costs nothing.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Cells(Vec<(usize, String)>);
+#[derive(Debug, Clone, Default)]
+pub struct Cells {
+    filled: Vec<(usize, String)>,
+    /// How many cells were typed, empty ones included, where the format tells.
+    pub(super) typed: Option<usize>,
+}
 
 impl Cells {
     /// The text in a column, counted from zero.
     pub fn get(&self, column: usize) -> &str {
-        self.0.binary_search_by_key(&column, |(index, _)| *index).map_or("", |at| &self.0[at].1)
+        self.filled.binary_search_by_key(&column, |(index, _)| *index).map_or("", |at| &self.filled[at].1)
     }
 
     /// Each column that holds something, with its text, from left to right.
     pub fn filled(&self) -> impl ExactSizeIterator<Item = (usize, &str)> {
-        self.0.iter().map(|(column, text)| (*column, text.as_str()))
+        self.filled.iter().map(|(column, text)| (*column, text.as_str()))
+    }
+
+    /// Whether another row holds the same.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.filled == other.filled
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.filled.is_empty()
     }
 
     /// The number of columns up to the last that holds something.
     pub(super) fn width(&self) -> usize {
-        self.0.last().map_or(0, |(column, _)| column + 1)
+        self.filled.last().map_or(0, |(column, _)| column + 1)
     }
 
     pub(super) fn set(&mut self, column: usize, text: String) {
-        match self.0.binary_search_by_key(&column, |(index, _)| *index) {
+        match self.filled.binary_search_by_key(&column, |(index, _)| *index) {
             _ if text.is_empty() => {}
-            Ok(at) => self.0[at].1 = text,
-            Err(at) => self.0.insert(at, (column, text)),
+            Ok(at) => self.filled[at].1 = text,
+            Err(at) => self.filled.insert(at, (column, text)),
         }
     }
 }
 
 impl FromIterator<String> for Cells {
     fn from_iter<I: IntoIterator<Item = String>>(texts: I) -> Self {
-        Self(texts.into_iter().enumerate().filter(|(_, text)| !text.is_empty()).collect())
+        Self {
+            filled: texts.into_iter().enumerate().filter(|(_, text)| !text.is_empty()).collect(),
+            typed: None,
+        }
     }
 }
 

@@ -45,6 +45,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Result<Cells,
             let inside = cell.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"'));
             tidy(inside.filter(|inside| !inside.contains('"')).unwrap_or(cell))
         };
-        Some((line, Ok(record.iter().map(unquoted).collect()), record.len()))
+        let mut cells: Cells = record.iter().map(unquoted).collect();
+        cells.typed = Some(record.len());
+        Some((line, Ok(cells), record.len()))
     })
 }

@@ -86,7 +86,7 @@ pub fn is_table(path: &Path) -> bool {
 /// Reads a catalogue. Every sheet of a workbook that lists songs is read.
 pub fn read(path: &Path, layout: &Layout) -> Result<Catalogue, Error> {
     let mut catalogue = Catalogue::default();
-    for sheet in sheets(path, |header| layout.knows(header))? {
+    for mut sheet in sheets(path, |header| layout.knows(header))? {
         let reading = layout.for_table(&sheet.header);
         if let Err(error) = reading.check() {
             let is_about_songs = reading.is_about_songs();
@@ -95,6 +95,7 @@ pub fn read(path: &Path, layout: &Layout) -> Result<Catalogue, Error> {
         }
         catalogue.columns.extend(reading.columns());
         catalogue.roles.extend(reading.roles().cloned());
+        reading.refuse_slipped_access(&mut sheet.rows);
         let names = reading.names();
         for (line, cells) in sheet.rows {
             let located = |error: Error| error.at_line(line).in_file(path);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::sheet::Rows;
 use super::{Cells, Entry, Field, Role};
 use crate::labels::fold;
 use crate::read::Error;
@@ -89,6 +90,26 @@ impl Reading {
             });
             Column { header: header.clone(), field }
         })
+    }
+
+    /// Refuses each row with a cell too many or too few in which a word on access has slipped out of its column.
+    pub(super) fn refuse_slipped_access(&self, rows: &mut Rows) {
+        let access = self.fields.iter().find(|(role, _)| role.field == Some(Field::Access));
+        let Some(column) = access.and_then(|(_, columns)| columns[0]) else { return };
+        let in_use = rows.iter().filter_map(|(_, cells)| Some(fold(cells.as_ref().ok()?.get(column))));
+        let words: FxHashSet<_> =
+            in_use.chain(["restricted".into()]).filter(|word| !word.is_empty()).collect();
+        for (_, row) in rows {
+            let Ok(cells) = row else { continue };
+            let (typed, expected) = (cells.typed.unwrap_or(self.header.len()), self.header.len());
+            let is_suspect = typed != expected && cells.get(column).is_empty();
+            let slipped = cells.filled().filter(|_| is_suspect).find(|(_, cell)| words.contains(&fold(cell)));
+            if let Some(word) = slipped.map(|(_, word)| word.to_owned()) {
+                *row = Err(Error::malformed(format!(
+                    "the row has {typed} cells and the header {expected}, so `{word}` is not in the access column"
+                )));
+            }
+        }
     }
 
     /// An entry for each field, and for each other cell that holds something.

@@ -107,7 +107,7 @@ impl Grid {
         for (line, cells) in self.rows {
             match (cells, sheets.last_mut()) {
                 (Ok(cells), last) if best.is_restated_by(&cells) => {
-                    let width = if cells == best.cells { width } else { cells.width() };
+                    let width = if cells.is_like(&best.cells) { width } else { cells.width() };
                     if width > MAX_COLUMNS {
                         return Err(too_wide());
                     }
@@ -145,7 +145,7 @@ impl Header {
         let filled = row.filled().len();
         let mut others = row.filled().filter(|(_, cell)| !is_name(cell));
         let is_mostly_names = others.nth((filled - 1) / 2).is_none();
-        *row == self.cells || filled >= 2 && is_mostly_names
+        row.is_like(&self.cells) || filled >= 2 && is_mostly_names
     }
 }
 

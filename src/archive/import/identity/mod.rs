@@ -5,7 +5,8 @@
 //! of tape, before its name. What stays unclear is a [`Doubt`] if a restriction or decision hangs on it, and is
 //! otherwise taken at face value.
 
-use std::path::Path;
+mod pairing;
+mod signs;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +14,8 @@ use super::Doubt;
 use super::arrival::Arrival;
 use crate::archive::sources::{Dossier, Origin, StoredSong, Stretch};
 use crate::intake::{Digest, Settings};
-use crate::labels::fold;
+use pairing::{Pair, Pairing};
+use signs::{Sign, content, file, id, is_only_same_tune, notes, place, plain, title, with_id};
 
 /// What is known of the stored songs, besides their dossiers.
 pub(super) struct Standing<'a> {
@@ -21,26 +23,6 @@ pub(super) struct Standing<'a> {
     pub has_stakes: &'a dyn Fn(&StoredSong) -> bool,
     /// Whether the source would have listed one under its id, had that not changed.
     pub is_expected: &'a dyn Fn(&StoredSong) -> bool,
-}
-
-/// Something that two songs may have in common.
-type Sign = fn(&str, &Dossier) -> Option<Digest>;
-
-/// An arriving song and a stored one, by their numbers.
-type Pair = (usize, usize);
-
-pub(super) struct Pairing<'a> {
-    arrivals: &'a [Arrival],
-    stored: &'a [StoredSong],
-    standing: Standing<'a>,
-    /// The files that the source has now.
-    files: FxHashSet<&'a Path>,
-    /// For each arrival, the stored song that it is.
-    partners: Vec<Option<usize>>,
-    is_settled: Vec<bool>,
-    is_doubted: Vec<bool>,
-    is_taken: Vec<bool>,
-    doubts: Vec<Doubt>,
 }
 
 /// The stored song that each arrival is, and what is unclear.
@@ -51,21 +33,7 @@ pub(super) fn pair<'a>(
     answers: &Settings,
     is_export: bool,
 ) -> (Vec<Option<usize>>, Vec<Doubt>) {
-    let mut pairing = Pairing {
-        files: arrivals
-            .iter()
-            .filter(|_| !stored.is_empty())
-            .filter_map(|it| it.song.file.as_deref())
-            .collect(),
-        partners: vec![None; arrivals.len()],
-        is_settled: vec![false; arrivals.len()],
-        is_doubted: vec![false; arrivals.len()],
-        is_taken: vec![false; stored.len()],
-        doubts: Vec::new(),
-        arrivals,
-        stored,
-        standing,
-    };
+    let mut pairing = Pairing::new(arrivals, stored, standing);
     if is_export {
         pairing.join_by(id, |_| true);
     } else if !stored.is_empty() {
@@ -182,6 +150,10 @@ impl Pairing<'_> {
         self.join_where_vacated(self.sole_pairs(notes_and_title, is_unnamed));
         self.join_by(|id, it| with_id(id, notes(id, it)?), |it| is_score(it) && it.song.number.is_none());
         self.pair_by_name();
+        let listed: FxHashSet<_> = self.partners.iter().flatten().copied().collect();
+        let mut titled = self.sole_pairs(title, is_score);
+        titled.retain(|(_, stored)| listed.contains(stored) && self.stored[*stored].dossier.is_adopted());
+        self.join(titled);
     }
 
     /// Pairs the songs of a tape whose stretches coincide best. A number that a person gave tips the balance.
@@ -261,141 +233,4 @@ impl Pairing<'_> {
             }
         }
     }
-
-    /// Whether a stored song's file no longer accounts for it: it is gone, is not known, or has just been read.
-    fn is_vacated(&self, song: &StoredSong) -> bool {
-        song.dossier
-            .origin
-            .as_ref()
-            .and_then(Origin::file)
-            .is_none_or(|file| self.files.contains(file) || !file.exists())
-    }
-
-    fn open_arrivals(&self) -> impl Iterator<Item = (usize, &Arrival)> {
-        self.arrivals.iter().enumerate().filter(|&(number, _)| !self.is_settled[number])
-    }
-
-    fn open_stored(&self) -> impl Iterator<Item = (usize, &StoredSong)> {
-        self.stored.iter().enumerate().filter(|&(number, _)| !self.is_taken[number])
-    }
-
-    /// The stored songs and the named arrivals that are not paired yet, each by id.
-    fn open_by_id(&self) -> (FxHashMap<String, usize>, FxHashMap<String, usize>) {
-        let named = self.open_arrivals().filter(|(_, it)| it.song.is_named);
-        (
-            self.open_stored().map(|(number, song)| (song.id.clone(), number)).collect(),
-            named.map(|(number, it)| (it.song.id.clone(), number)).collect(),
-        )
-    }
-
-    /// The arrivals and stored songs that are not paired yet, for each sign that some of both have.
-    fn groups(&self, sign: Sign, is_meant: impl Fn(&Arrival) -> bool) -> Vec<(Vec<usize>, Vec<usize>)> {
-        let mut groups = FxHashMap::<_, (Vec<_>, Vec<_>)>::default();
-        for (number, arrival) in self.open_arrivals().filter(|(_, arrival)| is_meant(arrival)) {
-            if let Some(sign) = sign(&arrival.song.id, &arrival.dossier) {
-                groups.entry(sign).or_default().0.push(number);
-            }
-        }
-        if groups.is_empty() {
-            return Vec::new();
-        }
-        for (number, song) in self.open_stored() {
-            if let Some((_, stored)) = sign(&song.id, &song.dossier).and_then(|sign| groups.get_mut(&sign)) {
-                stored.push(number);
-            }
-        }
-        let mut groups: Vec<_> = groups.into_values().filter(|(_, stored)| !stored.is_empty()).collect();
-        groups.sort_unstable();
-        groups
-    }
-
-    /// The songs that share a sign, in order where several do. Those whose files are gone come first.
-    fn all_pairs(&self, sign: Sign, is_meant: impl Fn(&Arrival) -> bool) -> Vec<Pair> {
-        let pairs = |(arrivals, mut stored): (Vec<usize>, Vec<usize>)| {
-            if stored.len() > 1 {
-                stored.sort_by_cached_key(|&it| (!self.is_vacated(&self.stored[it]), &self.stored[it].id));
-            }
-            arrivals.into_iter().zip(stored)
-        };
-        self.groups(sign, is_meant).into_iter().flat_map(pairs).collect()
-    }
-
-    /// The songs that share a sign with no others.
-    fn sole_pairs(&self, sign: Sign, is_meant: impl Fn(&Arrival) -> bool) -> Vec<Pair> {
-        let groups = self.groups(sign, is_meant).into_iter();
-        groups
-            .filter(|(arrivals, stored)| arrivals.len() + stored.len() == 2)
-            .map(|(new, old)| (new[0], old[0]))
-            .collect()
-    }
-
-    fn join_by(&mut self, sign: Sign, is_meant: impl Fn(&Arrival) -> bool) {
-        self.join(self.all_pairs(sign, is_meant));
-    }
-
-    /// A song whose own file is still there has been copied, and not moved.
-    fn join_where_vacated(&mut self, mut pairs: Vec<Pair>) {
-        pairs.retain(|&(_, stored)| self.is_vacated(&self.stored[stored]));
-        self.join(pairs);
-    }
-
-    fn join(&mut self, pairs: impl IntoIterator<Item = Pair>) {
-        for (arrival, stored) in pairs {
-            if !self.is_settled[arrival] && !self.is_taken[stored] {
-                self.partners[arrival] = Some(stored);
-                self.is_settled[arrival] = true;
-                self.is_taken[stored] = true;
-            }
-        }
-    }
-
-    fn doubt(&mut self, (arrival, stored): Pair, is_id_taken: bool) {
-        let (arriving, stored) = (self.arrivals[arrival].song.id.clone(), self.stored[stored].id.clone());
-        if !self.is_doubted[arrival] {
-            self.is_doubted[arrival] = true;
-            self.doubts.push(Doubt::Song { arriving, stored, is_id_taken });
-        }
-    }
-}
-
-/// Whether two songs have different files and titles, and so may share no more than a melody.
-fn is_only_same_tune(new: &Dossier, old: &Dossier) -> bool {
-    let differ = |sign: Sign| sign("", new).zip(sign("", old)).is_some_and(|(new, old)| new != old);
-    differ(title) && (differ(file) || differ(notes))
-}
-
-/// An id as a spreadsheet or a tidy mind may leave it.
-fn plain(id: &str) -> String {
-    fold(id).replace(|c: char| !c.is_alphanumeric(), "").trim_start_matches('0').to_owned()
-}
-
-fn with_id(id: &str, sign: Digest) -> Option<Digest> {
-    Some(Digest::of([id]).and(sign))
-}
-
-fn id(id: &str, _: &Dossier) -> Option<Digest> {
-    Some(Digest::of([id]))
-}
-
-fn content(_: &str, dossier: &Dossier) -> Option<Digest> {
-    Some(dossier.origin.as_ref()?.content)
-}
-
-fn notes(_: &str, dossier: &Dossier) -> Option<Digest> {
-    Some(dossier.origin.as_ref()?.notes)
-}
-
-fn title(_: &str, dossier: &Dossier) -> Option<Digest> {
-    dossier.title_digest()
-}
-
-fn file(_: &str, dossier: &Dossier) -> Option<Digest> {
-    Some(Digest::of([dossier.origin.as_ref()?.path.as_ref()?]))
-}
-
-/// A song's file and its place there. The only tune of a file is its first.
-fn place(_: &str, dossier: &Dossier) -> Option<Digest> {
-    let origin = dossier.origin.as_ref()?;
-    let start = origin.stretch.as_ref().map(|stretch| stretch.span.start.0.to_string());
-    Some(Digest::of([origin.path.as_deref()?, origin.number.as_deref().or(start.as_deref()).unwrap_or("1")]))
 }
