@@ -100,8 +100,12 @@ impl Columns<'_, '_> {
     ) -> Result<(), Error> {
         let folded = fold(name);
         let field = Field::all().find(|field| field.name() == folded);
-        let is_meant =
-            |(header, role): &Column<'_>| fold(header) == folded || field.is_some() && role.field == field;
+        let tables = self.batch.tables.iter().chain(&self.register.tables);
+        let of_tables: FxHashSet<_> = tables.flat_map(|table| &table.roles).map(|role| &**role).collect();
+        let is_of_field = |role: &Role| field.is_some() && role.field == field;
+        let is_meant = |(header, role): &Column<'_>| {
+            fold(header) == folded || is_of_field(role) && of_tables.contains(role)
+        };
         let meant: Vec<_> = columns_of(roles.iter().copied()).filter(is_meant).collect();
         if meant.iter().any(|(_, role)| role.field == Some(Field::Id)) {
             let why = "a private id, since it is part of the song's IRI; choose another id column";

@@ -14,7 +14,7 @@ use crate::recording::segment::{self, Hmm, State, Tape};
 /// Find where each song on a tape starts and ends, in seconds, without a store
 ///
 /// To correct the boundaries, save the output beside TAPE.wav as TAPE.songs.csv (or the labels as
-/// TAPE.songs.txt), edit it, and import the tape again. A song keeps its id while its row keeps its number.
+/// TAPE.songs.txt), edit it, and import the tape again. A song keeps its id with its stretch of tape.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   folkgraph segment tape.wav > tape.songs.csv
