@@ -9,7 +9,8 @@ use super::Doubt;
 use super::draft::Draft;
 use crate::archive::privacy::{PrivateColumns, restricts, words};
 use crate::archive::sources::Register;
-use crate::archive::{Error, Graph, vocab};
+use crate::archive::vocab::{self, fg};
+use crate::archive::{Error, Graph};
 use crate::intake::{Batch, Source, Table};
 use crate::labels::fold;
 use crate::read;
@@ -106,7 +107,10 @@ impl Columns<'_, '_> {
         let is_meant = |(header, role): &Column<'_>| {
             fold(header) == folded || is_of_field(role) && of_tables.contains(role)
         };
-        let meant: Vec<_> = columns_of(roles.iter().copied()).filter(is_meant).collect();
+        let meant: Vec<_> = columns_of(roles.iter().copied())
+            .filter(is_meant)
+            .filter(|&it| !self.is_of_other_collections(it))
+            .collect();
         if meant.iter().any(|(_, role)| role.field == Some(Field::Id)) {
             let why = "a private id, since it is part of the song's IRI; choose another id column";
             return Err(read::Error::unsupported(why).into());
@@ -126,6 +130,15 @@ impl Columns<'_, '_> {
             _ => return Err(self.batch.no_such_column(name).into()),
         }
         Ok(())
+    }
+
+    /// Whether a column is in an export only for the rows of other collections.
+    fn is_of_other_collections(&self, (header, role): Column<'_>) -> bool {
+        let column = self.graph.id(&self.graph.iris().column(&self.source.collection, header));
+        self.source.is_export
+            && role.field.is_none()
+            && !self.graph.is_a(column, fg::COLUMN)
+            && self.cells(header).is_empty()
     }
 
     fn has_values(&self, field: Field) -> bool {
