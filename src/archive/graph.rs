@@ -77,6 +77,11 @@ impl<'a> Graph<'a> {
         self.quads(Pattern::ANY.subject(subject)).filter(move |quad| quad.graph != inferred)
     }
 
+    /// The quads that have something as their subject or their object.
+    pub(super) fn mentions(&self, thing: Id) -> impl Iterator<Item = Quad> + use<'a> {
+        self.quads(Pattern::ANY.subject(thing)).chain(self.quads(Pattern::ANY.object(thing)))
+    }
+
     /// What is kept beside the triples under a name, as JSON.
     pub(super) fn recalled<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
         self.blob(name).map(from_json).transpose()

@@ -46,7 +46,8 @@ impl Edit<'_> {
         inference::update(self)?;
         let graph = self.graph();
         let borrowed = graph.borrowed_iris();
-        let used: IdSet = graph.quads(Pattern::ANY).flat_map(|quad| quad.ids()).collect();
+        let quads: Vec<_> = graph.quads(Pattern::ANY).collect();
+        let used: IdSet = quads.iter().flat_map(|quad| quad.ids()).collect();
         let moved = |id| match graph.term(id) {
             TermRef::NamedNode(iri) => Some((
                 id,
@@ -55,7 +56,6 @@ impl Edit<'_> {
             _ => None,
         };
         let moved: Vec<_> = used.iter().filter(|&id| !borrowed.contains(id)).filter_map(moved).collect();
-        let quads: Vec<_> = graph.quads(Pattern::ANY).collect();
         let terms: FxHashMap<Id, Id> = moved.iter().map(|(id, iri)| (*id, self.intern(iri))).collect();
         self.replace_terms(quads, &terms);
 

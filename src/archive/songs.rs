@@ -68,9 +68,22 @@ impl<'a> Graph<'a> {
         if is_shared { self.full_song_name(song) } else { self.text(id).to_owned() }
     }
 
+    /// The term of a song, which no quad has if there is no such song.
+    pub(super) fn song_node(&self, collection: &str, id: &str) -> Id {
+        self.id(&self.iris().song(collection, id))
+    }
+
+    pub(super) fn has_song(&self, collection: &str, id: &str) -> bool {
+        self.is_a(self.song_node(collection, id), fg::SONG)
+    }
+
+    /// The name of a song's collection.
+    pub(super) fn collection_of(&self, song: Id) -> &str {
+        self.value(song, fg::IN_COLLECTION).map_or("", |collection| self.name(collection))
+    }
+
     fn full_song_name(&self, song: Id) -> String {
-        let collection =
-            self.values(song, fg::IN_COLLECTION).next().map_or("", |collection| self.name(collection));
+        let collection = self.collection_of(song);
         format!("{collection}/{}", self.string(song, dcterms::IDENTIFIER).unwrap_or_default())
     }
 

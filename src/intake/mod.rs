@@ -34,5 +34,5 @@ pub use digest::Digest;
 pub use files::{catalogues_in, is_music, lossy, resolved, usual_collection};
 pub use settings::{Names, Settings};
 pub use slips::near_duplicates;
-pub use song::{Place, Song};
+pub use song::{Place, Song, book};
 pub use source::{EarlierRows, Source, sources};

@@ -114,3 +114,8 @@ impl Song {
         }
     }
 }
+
+/// The file's part of an id such as `book#12`.
+pub fn book(id: &str) -> &str {
+    id.rsplit_once('#').map_or(id, |(book, _)| book)
+}

@@ -110,6 +110,12 @@ impl Quad {
         [self.subject, self.predicate, self.object, self.graph]
     }
 
+    /// The same with other terms in place of some.
+    pub fn with_terms(self, terms: &rustc_hash::FxHashMap<Id, Id>) -> Self {
+        let [subject, predicate, object, graph] = self.ids().map(|id| *terms.get(&id).unwrap_or(&id));
+        Self::new(subject, predicate, object, graph)
+    }
+
     pub(super) fn key(self, order: Order) -> u128 {
         let ids = match order {
             Order::Spog => self.ids(),

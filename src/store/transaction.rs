@@ -202,9 +202,8 @@ impl<'s> Transaction<'s> {
     /// Puts other terms in place of some, wherever they stand in these quads.
     pub fn replace_terms(&mut self, quads: impl IntoIterator<Item = Quad>, terms: &FxHashMap<Id, Id>) {
         for quad in quads {
-            let [subject, predicate, object, graph] = quad.ids().map(|id| *terms.get(&id).unwrap_or(&id));
             self.remove(quad);
-            self.insert(Quad::new(subject, predicate, object, graph));
+            self.insert(quad.with_terms(terms));
         }
     }
 

@@ -21,6 +21,16 @@ struct OwnCatalogue<'a, 'g> {
     files: &'a Path,
 }
 
+/// A column of the export, and the level of a role that fills it.
+struct Column<'a> {
+    number: usize,
+    role: &'a Role,
+    level: usize,
+    /// How many of the role's columns are public.
+    public_levels: usize,
+    is_private: bool,
+}
+
 impl Graph<'_> {
     pub(super) fn own_catalogue(
         &self,
@@ -52,25 +62,18 @@ impl Graph<'_> {
         }
         header.retain(|name| !(self.is_public() && private.has(name)));
 
-        let place = |name: &String| {
+        let source = |(number, name): (usize, &String)| {
             let position = |role: &Arc<Role>| role.headers.iter().position(|it| fold(it) == fold(name));
-            roles.iter().find_map(|role| Some((Arc::clone(role), position(role)?)))
+            let (role, level) = roles.iter().find_map(|role| Some((&**role, position(role)?)))?;
+            let public_levels = role.headers.iter().filter(|it| !private.has(it)).count();
+            Some(Column { number, role, level, public_levels, is_private: private.has(name) })
         };
-        let places: Vec<_> =
-            header.iter().enumerate().filter_map(|(number, name)| Some((number, place(name)?))).collect();
+        let columns: Vec<_> = header.iter().enumerate().filter_map(source).collect();
         let files = register.catalogues().next().map_or(Path::new(""), |table| &table.files);
         let own = OwnCatalogue { graph: self, collection, files };
         let row = |song: &StoredSong| -> Vec<_> {
-            let cell = |(number, (role, level)): &(usize, (Arc<Role>, usize))| {
-                let text = match private.has(&role.headers[*level]) {
-                    true => own.kept(song, &role.headers[*level]),
-                    false => own
-                        .cells(song, role, role.headers.iter().filter(|it| !private.has(it)).count())
-                        .swap_remove(*level),
-                };
-                (!text.is_empty()).then_some((*number, text))
-            };
-            places.iter().filter_map(cell).collect()
+            let cells = columns.iter().map(|column| (column.number, own.cell(song, column)));
+            cells.filter(|(_, text)| !text.is_empty()).collect()
         };
         let mut rows: Vec<_> = self.stored_songs(register, songs.iter().copied())?.iter().map(row).collect();
 
@@ -86,6 +89,13 @@ impl Graph<'_> {
 }
 
 impl OwnCatalogue<'_, '_> {
+    fn cell(&self, song: &StoredSong, column: &Column<'_>) -> String {
+        if column.is_private {
+            return self.kept(song, &column.role.headers[column.level]);
+        }
+        self.cells(song, column.role, column.public_levels).swap_remove(column.level)
+    }
+
     /// A song's cell for each column of a role, of which the first `levels` are public.
     fn cells(&self, song: &StoredSong, role: &Role, levels: usize) -> Vec<String> {
         let typed = song.dossier.row.iter().find(|entry| *entry.role == *role);

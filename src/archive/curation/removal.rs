@@ -69,8 +69,7 @@ impl Graph<'_> {
                 objects(thing).filter(|&it| self.term(it).is_blank_node())
             })
         };
-        let mentions =
-            |thing| self.quads(Pattern::ANY.subject(thing)).chain(self.quads(Pattern::ANY.object(thing)));
+        let mentions = |thing| self.mentions(thing);
         let analyses: IdSet = self.instances(fg::ANALYSIS).collect();
         let findings =
             with_blanks(public).into_iter().flat_map(mentions).filter(|quad| analyses.contains(quad.graph));
@@ -127,9 +126,7 @@ impl Edit<'_> {
 
     pub(in crate::archive) fn drop_triples_of(&mut self, songs: &IdSet) {
         let graph = self.graph();
-        let mentions =
-            |thing| graph.quads(Pattern::ANY.subject(thing)).chain(graph.quads(Pattern::ANY.object(thing)));
-        let quads: Vec<_> = graph.belongings(songs).iter().flat_map(mentions).collect();
+        let quads: Vec<_> = graph.belongings(songs).iter().flat_map(|thing| graph.mentions(thing)).collect();
         for quad in quads {
             self.remove(quad);
         }

@@ -32,7 +32,7 @@ impl Graph<'_> {
         song: Id,
         name: &str,
     ) -> Result<(Option<Field>, oxigraph::model::NamedNode), Error> {
-        let collection = self.value(song, fg::IN_COLLECTION).map_or("", |collection| self.name(collection));
+        let collection = self.collection_of(song);
         let column = self.iris().column(collection, name);
         let field = name.parse::<Field>();
         if let Ok(field) = field

@@ -63,8 +63,7 @@ impl Journal {
         self.former_base.get_or_insert_with(|| former.base().to_owned());
         self.moved.extend(terms.values().copied());
         for quad in self.changes.added.iter_mut().chain(&mut self.changes.removed) {
-            let [subject, predicate, object, graph] = quad.ids().map(|id| *terms.get(&id).unwrap_or(&id));
-            *quad = Quad::new(subject, predicate, object, graph);
+            *quad = quad.with_terms(terms);
         }
     }
 
@@ -156,8 +155,7 @@ impl Edit<'_> {
             quads.iter().filter(|quad| quad.predicate == in_collection).map(|quad| quad.subject).collect()
         };
         let (added, removed) = (members(&changes.added), members(&changes.removed));
-        let renamed =
-            journal.renamings.iter().map(|it| graph.id(&graph.iris().song(&it.collection, &it.new)));
+        let renamed = journal.renamings.iter().map(|it| graph.song_node(&it.collection, &it.new));
         let touched: IdSet = changes.iter().map(|quad| quad.subject).chain(renamed).collect();
         let is_changed = |&thing: &Id| {
             !added.contains(thing) && graph.has(Pattern::ANY.subject(thing).predicate(in_collection))

@@ -58,7 +58,7 @@ impl Graph<'_> {
         }
         let mut songs = IdSet::default();
         for Arrival { song, melody, .. } in arrivals {
-            songs.insert(self.id(&self.iris().song(&source.collection, &song.id)));
+            songs.insert(self.song_node(&source.collection, &song.id));
             songs.extend(
                 melody
                     .iter()

@@ -21,7 +21,7 @@ impl Graph<'_> {
     pub(super) fn drop_echoes(&self, collection: &str, batch: &mut Batch) {
         let (columns, private) = (ExportedColumns::of(self), self.private_columns(collection));
         for song in &mut batch.songs {
-            let node = self.id(&self.iris().song(collection, &song.id));
+            let node = self.song_node(collection, &song.id);
             let stored = if self.is_a(node, fg::SONG) { columns.cells(self, node) } else { Vec::new() };
             song.row = song.row.as_ref().map(|row| Arc::new(news(row, &stored, &private)));
         }

@@ -127,10 +127,8 @@ impl Graph<'_> {
             let path = intake::resolved(path);
             registers.iter().any(|(_, register)| register.catalogues().any(|table| table.path == path))
         };
-        let is_stored =
-            |collection: &str, id: &str| self.is_a(self.id(&self.iris().song(collection, id)), fg::SONG);
         if !(has_own_column && source.tables().any(|path| is_own_table(path)))
-            && let Some(parts) = exported::split(&source, is_stored)
+            && let Some(parts) = exported::split(&source, |collection, id| self.has_song(collection, id))
         {
             return Ok(parts);
         }

@@ -8,7 +8,6 @@ use super::Renaming;
 use super::arrival::Arrival;
 use crate::archive::Graph;
 use crate::archive::sources::StoredSong;
-use crate::archive::vocab::fg;
 
 /// The ids after an import, for each arrival and for each stored song.
 pub(super) struct Ids {
@@ -29,8 +28,7 @@ impl Ids {
             arrivals.iter().filter(|it| it.song.is_named).map(|it| it.song.id.as_str()).collect();
         let (is_stored, mut given) = (graph.has_collection(collection), FxHashSet::default());
         let mut first_free = |choices: &mut dyn Iterator<Item = String>| {
-            let is_used =
-                |id: &str| is_stored && graph.is_a(graph.id(&graph.iris().song(collection, id)), fg::SONG);
+            let is_used = |id: &str| is_stored && graph.has_song(collection, id);
             let mut free = choices.filter(|id| !named.contains(id.as_str()) && !is_used(id));
             free.find(|id| given.insert(id.clone())).unwrap_or_default()
         };

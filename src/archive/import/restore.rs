@@ -100,7 +100,7 @@ impl Export<'_, '_> {
         let collections: FxHashMap<_, _> = self.pairs(fg::IN_COLLECTION).collect();
         let stored = |(&song, &collection): (&Id, &Id)| {
             let [collection, id] = [collection, song].map(|thing| Iris::last_segment(graph.text(thing)));
-            let here = graph.id(&graph.iris().song(&collection, &id));
+            let here = graph.song_node(&collection, &id);
             [song, here].into_iter().any(|song| graph.is_a(song, fg::SONG)).then_some(collection)
         };
         let Some(collection) = collections.iter().filter_map(stored).min() else { return Ok(()) };

@@ -84,7 +84,7 @@ impl Edit<'_> {
         let collection = self.intern(&collection);
         let graph = self.graph();
         let fields = vocab::properties().filter(|(field, _)| *field != Field::Id).map(|(_, it)| graph.id(it));
-        let node = |draft: &Draft| graph.id(&graph.iris().song(&name, &draft.id));
+        let node = |draft: &Draft| graph.song_node(&name, &draft.id);
         let mut writer = Writer {
             resolver: Resolver::new(&graph, readings.iter().flat_map(|reading| &reading.record.labels)),
             recorded: fields.chain(graph.instances(fg::COLUMN)).collect(),

@@ -22,13 +22,12 @@ impl Graph<'_> {
         let is_doubtful =
             |&analysis: &Id| self.flag(analysis, fg::STALE) || self.text(analysis).ends_with("-restricted");
         let analyses = self.instances(fg::ANALYSIS).filter(is_doubtful);
-        let names = self.names_of(&songs);
-        let names = names.iter().filter(|&name| !self.has_public_song(name, &songs));
+        let of_restricted = self.names_of(&songs);
+        let names = of_restricted.iter().filter(|&name| !self.has_public_song(name, &songs));
 
         let labels =
             Kind::ANNOTATED.into_iter().flat_map(|kind| self.instances(vocab::SchemeTerms::from(kind).class));
         let left_over = labels.filter(|&label| self.is_minted(label) && !self.has_songs(label));
-        let of_restricted = self.names_of(&songs);
         let may_be_secret = |&label: &Id| {
             let is_of_public_song = |decision| {
                 self.values(decision, fg::ABOUT).any(|it| self.is_a(it, fg::SONG) && !songs.contains(it))

@@ -16,8 +16,8 @@ pub use modes::Neighbourhood;
 
 use super::vocab::{fg, rdf, rdfs, xsd};
 use super::{Description, Graph, Iris};
-use crate::intake::Song;
 use crate::intake::recording::File;
+use crate::intake::{Song, book};
 use crate::music::contour::{Contour, Hertz, Span};
 use crate::recording::texture::Texture;
 use crate::store::Id;
@@ -102,8 +102,7 @@ impl Iris {
         songs: impl Iterator<Item = &'a str>,
     ) -> NamedNode {
         // The part before `#` outlasts a new cut.
-        let first =
-            songs.map(|id| id.rsplit_once('#').map_or(id, |(tape, _)| tape)).min().unwrap_or_default();
+        let first = songs.map(book).min().unwrap_or_default();
         self.derived("recording", &[self.at(&["song", collection]).as_str(), first, &file.name])
     }
 }

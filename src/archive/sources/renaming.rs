@@ -48,10 +48,7 @@ impl Edit<'_> {
             let [old_iri, new_iri] = [old, new].map(|id| iris.song(collection, id));
             let graph = self.graph_before();
             let (song, things) = (graph.id(&old_iri), graph.with_parts(graph.id(&old_iri)));
-            let mentions = |&thing: &Id| {
-                graph.quads(Pattern::ANY.subject(thing)).chain(graph.quads(Pattern::ANY.object(thing)))
-            };
-            quads.extend(things.iter().flat_map(mentions));
+            quads.extend(things.iter().flat_map(|&thing| graph.mentions(thing)));
             for name in [dossier_blob, earlier_audio_blob] {
                 let [from, to] = [&old_iri, &new_iri].map(|iri| name(iris.key(iri.as_str())));
                 blobs.push((graph.blob(&from).map(<[u8]>::to_vec), from, to));

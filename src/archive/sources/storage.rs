@@ -89,11 +89,6 @@ impl Graph<'_> {
         dossier_blob(self.iris().key(self.text(song)))
     }
 
-    /// The name of a song's collection.
-    pub(in crate::archive) fn collection_of(&self, song: Id) -> &str {
-        self.value(song, fg::IN_COLLECTION).map_or("", |collection| self.name(collection))
-    }
-
     /// Some songs of the collection with this register.
     pub(in crate::archive) fn stored_songs(
         &self,

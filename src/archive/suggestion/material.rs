@@ -122,7 +122,7 @@ impl<'a, 'g> Material<'a, 'g> {
         list: Vec<Proposal>,
     ) -> Proposals {
         let is_private = self.is_private();
-        let may_write = |song| !is_private || self.graph.flag(song, fg::RESTRICTED);
+        let may_write = |song| !is_private || self.graph.is_restricted(song);
         let mut writable: Vec<_> =
             self.songs.ids().iter().map(|&song| may_write(song).then(|| self.graph.iri(song))).collect();
         writable.resize(self.evidence.len(), None);

@@ -127,11 +127,6 @@ impl Testimony {
         self.entries.iter().find(|entry| entry.is(field) && !entry.is_empty()).map(Entry::text)
     }
 
-    /// Whether it has a column for a field, filled or not.
-    pub fn covers(&self, field: Field) -> bool {
-        self.entries.iter().any(|entry| entry.is(field))
-    }
-
     /// Whether it takes the place of something that was said earlier.
     pub fn supersedes(&self, earlier: &Entry) -> bool {
         let has_subject = || self.entries.iter().any(|entry| entry.role.has_subject_of(&earlier.role));

@@ -24,7 +24,7 @@ impl Page<'_, '_> {
             melody.as_ref().map(|melody| self.patterns_in(song, melody, chosen)).unwrap_or_default();
         let found = melody.as_ref().and_then(|melody| self.asked_notes(melody));
         let body = html! {
-            @if graph.flag(song, fg::RESTRICTED) { p { small.caution { "Restricted: the public does not see this song." } } }
+            @if graph.is_restricted(song) { p { small.caution { "Restricted: the public does not see this song." } } }
             (self.recording(song))
             @if let Some(melody) = &melody {
                 (score(melody, found.as_ref().map(std::slice::from_ref).or(patterns.first().map(|first| &first.notes[..])).unwrap_or_default()))

@@ -7,12 +7,11 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Import;
-use super::vanished::book;
 use crate::archive::import::draft::Draft;
 use crate::archive::privacy::restricts;
 use crate::archive::sources::Dossier;
 use crate::archive::{Edit, Error, Graph};
-use crate::intake::{Digest, Failed, Table};
+use crate::intake::{Digest, Failed, Table, book};
 use crate::read;
 use crate::read::catalogue::{Entry, Field};
 

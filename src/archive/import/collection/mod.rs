@@ -251,7 +251,7 @@ impl<'a> Import<'a> {
     fn draft_the_rest(&mut self, graph: &Graph<'_>) -> Result<(), Error> {
         let iris = graph.iris();
         let drafted: IdSet =
-            self.drafts.iter().map(|it| graph.id(&iris.song(&self.source.collection, &it.id))).collect();
+            self.drafts.iter().map(|it| graph.song_node(&self.source.collection, &it.id)).collect();
         let songs = graph.having(fg::IN_COLLECTION, graph.id(&iris.collection(&self.source.collection)));
         let rest = graph.stored_songs(&self.earlier, songs.filter(|&song| !drafted.contains(song)))?;
         self.drafts.extend(rest.into_iter().map(|song| Draft::new(song.id, Some(song.dossier))));

@@ -6,19 +6,9 @@ use super::{Failures, Import};
 use crate::archive::import::Imported;
 use crate::archive::vocab::fg;
 use crate::archive::{Edit, Error, Graph};
-use crate::intake::{Source, Table};
-use crate::store::Id;
-
-/// The file's part of an id such as `book#12`.
-pub(super) fn book(id: &str) -> &str {
-    id.rsplit_once('#').map_or(id, |(book, _)| book)
-}
+use crate::intake::{Source, Table, book};
 
 impl Import<'_> {
-    fn song(&self, graph: &Graph<'_>, id: &str) -> Id {
-        graph.id(&graph.iris().song(&self.source.collection, id))
-    }
-
     /// Lists the songs that a whole source lacks or, of single files, those that one of them once held. A row that
     /// could not be read may be any of them.
     pub(super) fn find_vanished(&mut self, graph: &Graph<'_>) {
@@ -30,7 +20,7 @@ impl Import<'_> {
         let files: FxHashSet<_> = read.filter_map(|draft| draft.dossier.file()).collect();
         let books: FxHashSet<_> = self.drafts.iter().map(|draft| book(&draft.id)).collect();
         for (id, dossier) in &self.others {
-            let song = self.song(graph, id);
+            let song = graph.song_node(&self.source.collection, id);
             let was_read =
                 dossier.file().map_or_else(|| books.contains(book(id)), |file| files.contains(file));
             let is_left_out_of_export = self.source.is_export && graph.is_restricted(song);
@@ -78,7 +68,7 @@ impl Import<'_> {
             return Err(Error::Refused(why.into()));
         }
         let graph = edit.graph();
-        let songs = vanished.iter().map(|id| self.song(&graph, id)).collect();
+        let songs = vanished.iter().map(|id| graph.song_node(&self.source.collection, id)).collect();
         edit.drop_songs(&songs)
     }
 }
