@@ -63,6 +63,9 @@ impl std::fmt::Display for Kind {
 /// What stays of a name when differences of typing are set aside: letter case, spacing, the shape of an
 /// apostrophe or dash, and how an accent is encoded. Accents themselves count.
 pub fn fold(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return name.to_ascii_lowercase();
+    }
     let plain = |c| match c {
         '’' | '‘' | 'ʼ' | '`' | '´' => Some('\''),
         '‐'..='―' => Some('-'),

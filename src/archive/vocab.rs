@@ -69,7 +69,7 @@ pub mod fg {
         REPLACED_IN "replacedIn", AUTHOR "author", REASON "reason",
 
         ANALYSIS "Analysis", FROM_ANALYSIS "analysis", PARAMETERS "parameters", VERSION "version",
-        STALE "stale", HYPOTHESES "hypotheses", LEFT_OUT "leftOut",
+        STALE "stale", OUTLIVED_SONGS "outlivedSongs", HYPOTHESES "hypotheses", LEFT_OUT "leftOut",
 
         PATTERN "Pattern", EXPRESSION "expression", LENGTH "length", COMPONENT "component", INDEX "index",
         VIEWPOINT "viewpoint", FEATURE_VALUE "featureValue", SUBSUMES "subsumes",

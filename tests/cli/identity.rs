@@ -145,3 +145,12 @@ fn a_label_goes_on_meaning_what_it_meant() {
         ["Canto > Jota", "Danza", "Canto", "Baile", "Canto > Jota > Lenta"]
     );
 }
+
+#[test]
+fn a_file_that_comes_alone_does_not_take_back_an_id_that_has_gone_to_another_song() {
+    let scratch = Scratch::new();
+    scratch.write("a.abc", tune("A", "CDEF")).write("b.abc", tune("B", "GABc"));
+    scratch.import("id,file\n1,a.abc\n2,b.abc\n").import("id,file\n1,b.abc\n");
+    scratch.ok(&["import", "a.abc"]);
+    assert_eq!(scratch.songs(&["id", "title"]), ["1,B", "1 (former),A"]);
+}

@@ -29,6 +29,36 @@ fn a_misnamed_access_column_stops_the_import() {
 }
 
 #[test]
+fn a_misnamed_access_column_stops_the_import_beside_a_right_one() {
+    let pasted = "id,title,access\n1,Open,\n\nid,title,acess\n2,Secret,sacred\n";
+    let json = r#"[{"id": 1, "access": "public"}, {"id": 2, "title": "Secret", "acess": "sacred"}]"#;
+    for (name, table) in [("songs.csv", pasted), ("songs.json", json)] {
+        let message = Scratch::new().write(name, table).fails(&["import", name]);
+        assert!(message.contains("--column access=acess"), "{message}");
+    }
+    Scratch::new().import("id,access,access notes\n1,,Asked in 1999\n");
+}
+
+#[test]
+fn findings_are_withheld_when_a_song_that_left_in_public_comes_back_restricted() {
+    let scratch = mined();
+    let rules = || scratch.select("?x a fg:Rule").len();
+    let bring = |id: &str| {
+        let table = format!("id,title,access\n{id},Song {id},sacred\n");
+        scratch.write("late.csv", table).ok(&["import", "late.csv"]);
+    };
+    bring("x1");
+    scratch.ok(&["remove", "1"]);
+    assert!(rules() > 0);
+    bring("1");
+    assert_eq!(rules(), 0);
+
+    scratch.ok(&["analyse"]);
+    bring("x2");
+    assert!(rules() > 0);
+}
+
+#[test]
 fn a_restriction_outlasts_every_way_of_leaving() {
     let ways: [&[&str]; 5] = [
         &["remove", "1"],
@@ -205,7 +235,7 @@ fn a_name_that_only_restricted_songs_had_stays_withheld() {
         let scratch = Scratch::new();
         scratch.import(table);
         for command in history {
-            scratch.run(command);
+            scratch.ok(command);
             scratch.assert_safe();
         }
         scratch.import(table).assert_safe();

@@ -48,6 +48,10 @@ fn field_of(role: &Role) -> Option<Field> {
     role.field.filter(|field| role.language.is_none() || matches!(field, Field::Label(_)))
 }
 
+fn is_like_access(word: &str) -> bool {
+    word.starts_with('a') && strsim::osa_distance(word, "access") <= 2
+}
+
 fn is_most(part: usize, whole: usize) -> bool {
     part > 0 && 2 * part >= whole
 }
@@ -253,22 +257,26 @@ impl Columns<'_, '_> {
 
     /// The columns that may be the table's `access` under another name, which would otherwise withhold nothing.
     fn misnamed_access(&self, table: &Table, private: &PrivateColumns) -> Vec<Doubt> {
-        if table.covers(Field::Access) || table.is_export {
+        if table.is_export {
             return Vec::new();
         }
         let had_access = self.has_values(Field::Access);
+        let was_access = |(draft, cell): &(&Draft, &str)| {
+            let mut words = draft.before.iter().flat_map(|before| before.access());
+            words.any(|word| restricts(&word) && fold(&word) == fold(cell))
+        };
         let is_suspect = |header: &str| {
-            let is_so_named = words(header)
-                .iter()
-                .any(|word| strsim::osa_distance(word, "access") <= 2 && word.starts_with('a'));
-            let was_access = |(draft, cell): &(&Draft, &str)| {
-                draft
-                    .before
-                    .iter()
-                    .flat_map(|before| before.access())
-                    .any(|word| restricts(&word) && fold(&word) == fold(cell))
+            let is_so_named = words(header).iter().any(|word| is_like_access(word));
+            if !table.covers(Field::Access) {
+                return is_so_named || had_access && self.cells(header).iter().any(was_access);
+            }
+            // Another sheet may lack the column, and in JSON one object may misspell its key.
+            let goes_unheard = |cell: &(&Draft, &str)| match cell.0.access_cell.as_deref() {
+                None => is_so_named || was_access(cell),
+                Some("") => is_like_access(&fold(header)),
+                Some(_) => false,
             };
-            is_so_named || had_access && self.cells(header).iter().any(was_access)
+            (is_so_named || had_access) && self.cells(header).iter().any(goes_unheard)
         };
         let new = self
             .unsettled(table, private)

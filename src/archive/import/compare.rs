@@ -27,6 +27,12 @@ impl Graph<'_> {
             report.restricted += usize::from(has_access && self.has_restricting_access(*song));
         }
         let songs: Vec<_> = written.iter().map(|(song, draft)| (*song, draft.id.as_str())).collect();
-        report.repeats = self.repeats(&report.collection, &songs);
+        match self.repeats(&report.collection, &songs) {
+            Ok(repeats) => report.repeats = repeats,
+            Err(error) => {
+                let warning = format!("the public columns could not be searched for private values: {error}");
+                report.notes.warnings.push(warning);
+            }
+        }
     }
 }

@@ -15,7 +15,7 @@ use crate::archive::vocab::{dcterms, fg};
 use crate::archive::{Error, Graph};
 use crate::intake::{self, Batch, Source, exported};
 use crate::labels::fold;
-use crate::read::catalogue::Testimony;
+use crate::read::catalogue::{Field, Testimony};
 use crate::store::IdSet;
 
 /// How many of a source's songs are looked at to recognise it.
@@ -107,6 +107,10 @@ impl Graph<'_> {
         let mut rows = BTreeMap::new();
         for (_, song) in songs.filter(|(_, song)| song.dossier.table.is_some()) {
             let row = song.dossier.testimony();
+            // The id in that row has gone to another song since.
+            if row.value(Field::Id).is_some_and(|id| id != song.id && id != intake::book(&song.id)) {
+                continue;
+            }
             let address = row.entries.iter().filter(|it| {
                 it.role.field.is_some_and(|field| !field.is_descriptive()) || is_time(&it.role.headers[0])
             });

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, BuildError};
 use rayon::prelude::*;
 
 use super::Repeat;
@@ -22,11 +22,11 @@ fn spaced(words: &[String]) -> String {
 
 impl Graph<'_> {
     /// Where the values of a collection's private columns stand in the public ones of some of its songs.
-    pub(super) fn repeats(&self, collection: &str, songs: &[(Id, &str)]) -> Vec<Repeat> {
+    pub(super) fn repeats(&self, collection: &str, songs: &[(Id, &str)]) -> Result<Vec<Repeat>, BuildError> {
         let (private, public): (Vec<_>, Vec<_>) =
             self.columns_of(collection).into_iter().partition(|&it| self.is_restricted(it));
         if private.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let mut secrets = BTreeMap::new();
         for column in private {
@@ -37,7 +37,7 @@ impl Graph<'_> {
                 parts.map(words).filter(|words| is_telling(words) && words.concat().chars().count() > 2);
             secrets.extend(parts.map(|words| (spaced(&words[..words.len().min(MOST_WORDS)]), column)));
         }
-        let Ok(matcher) = AhoCorasick::new(secrets.keys()) else { return Vec::new() };
+        let matcher = AhoCorasick::new(secrets.keys())?;
         let columns: Vec<_> = secrets.into_values().collect();
 
         let fields =
@@ -63,6 +63,6 @@ impl Graph<'_> {
             songs.dedup();
             Repeat { private: private.to_owned(), public: public.to_owned(), songs }
         };
-        found.into_iter().map(repeat).collect()
+        Ok(found.into_iter().map(repeat).collect())
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Exposure, RESTRICTED, Release, restricts};
 use crate::archive::curation::Signature;
 use crate::archive::recording::terms::SEGMENT;
-use crate::archive::vocab::{SchemeTerms, dcterms, fg};
+use crate::archive::vocab::{SchemeTerms, dcterms, fg, rdf};
 use crate::archive::{Edit, Graph, inference};
 use crate::labels::Kind;
 use crate::store::{Changes, Id, IdSet, Pattern, Quad};
@@ -27,8 +27,10 @@ pub(in crate::archive) struct Watch {
     /// What someone has said may be released.
     consented: IdSet,
     has_consent_to_all: bool,
-    /// The songs that were there before, under another IRI.
+    /// The old and new IRIs of the things that it renamed.
     renamed: IdSet,
+    /// What stopped being a song, if only for a moment.
+    dropped: IdSet,
     /// Each song that lost a label, with that label.
     departures: Vec<(Id, Id)>,
     /// The `fg:standsFor` statements that it added.
@@ -70,7 +72,7 @@ impl Watch {
     /// Follows things to their new IRIs. Their restrictions move with them, which releases nothing.
     pub(in crate::archive) fn follow(&mut self, moves: &FxHashMap<Id, Id>) {
         self.restricted = self.restricted.iter().map(|thing| *moves.get(&thing).unwrap_or(&thing)).collect();
-        self.renamed.extend(moves.values().copied());
+        self.renamed.extend(moves.iter().flat_map(|(&old, &new)| [old, new]));
         self.consented.extend(moves.iter().flat_map(|(&old, &new)| [old, new]));
     }
 
@@ -78,6 +80,9 @@ impl Watch {
         let implied = Kind::ANNOTATED.map(|kind| graph.id(SchemeTerms::from(kind).implied));
         let departures = changes.removed.iter().filter(|quad| implied.contains(&quad.predicate));
         self.departures.extend(departures.map(|quad| (quad.subject, quad.object)));
+        let being_a_song = (graph.id(rdf::TYPE), graph.id(fg::SONG));
+        let dropped = changes.removed.iter().filter(|quad| (quad.predicate, quad.object) == being_a_song);
+        self.dropped.extend(dropped.map(|quad| quad.subject));
         let stands_for = graph.id(fg::STANDS_FOR);
         let withdrawals = changes.added.iter().filter(|quad| quad.predicate == stands_for);
         self.withdrawals.extend(withdrawals.filter(|quad| !self.renamed.contains(quad.subject)));
@@ -162,7 +167,7 @@ impl Edit<'_> {
         self.apply();
         let (departures, mut withdrawals) =
             (take(&mut self.watch.departures), take(&mut self.watch.withdrawals));
-        withdrawals.retain(|quad| !self.is_new(quad.graph));
+        let has_new_private_field = withdrawals.extract_if(.., |quad| self.is_new(quad.graph)).count() > 0;
         let graph = self.graph_before();
         let songs: Vec<_> = graph
             .restricted()
@@ -174,7 +179,11 @@ impl Edit<'_> {
         };
         let schemes: Vec<_> = withdrawals.iter().filter_map(scheme_of).collect();
 
-        let derived = self.withhold_derived(&songs, &withdrawals);
+        self.note_departures();
+        let mut derived = self.withhold_derived(&songs, &withdrawals);
+        if has_new_private_field || !songs.is_empty() {
+            derived += self.withhold_what_outlived_its_songs();
+        }
         self.mark_secret_names(&departures, &schemes);
         self.refresh_hidden_set();
 
@@ -213,11 +222,40 @@ impl Edit<'_> {
         analyses + models
     }
 
+    /// Marks the analyses and models that may have read a public song which has now left.
+    fn note_departures(&mut self) {
+        let (graph, watch) = (self.graph_before(), &self.watch);
+        let has_left = |song| !graph.is_a(song, fg::SONG) && !watch.renamed.contains(song);
+        if !watch.dropped.iter().any(|song| has_left(song) && !watch.was_restricted(song)) {
+            return;
+        }
+        for analysis in self.earlier_public_analyses() {
+            self.describe_id(analysis, analysis).literal(fg::OUTLIVED_SONGS, true);
+        }
+        self.note_encoders_outlived_songs();
+        self.apply();
+    }
+
+    /// What arrives withheld may be a song that has left, and nothing is kept of a public one to tell that by.
+    fn withhold_what_outlived_its_songs(&mut self) -> usize {
+        self.apply();
+        let mut analyses = self.earlier_public_analyses();
+        analyses.retain(|&analysis| self.graph_before().flag(analysis, fg::OUTLIVED_SONGS));
+        for &analysis in &analyses {
+            self.mark(analysis);
+        }
+        analyses.len() + self.withhold_encoders_that_outlived_songs()
+    }
+
+    fn earlier_public_analyses(&self) -> Vec<Id> {
+        let graph = self.graph_before();
+        graph.instances(fg::ANALYSIS).filter(|&it| !graph.is_restricted(it) && !self.is_new(it)).collect()
+    }
+
     /// Withholds every analysis that was there before the edit, and any that is still running.
     fn withhold_analyses(&mut self) -> usize {
-        let graph = self.graph_before();
-        let public = graph.instances(fg::ANALYSIS).filter(|&it| !graph.is_restricted(it) && !self.is_new(it));
-        let (analyses, version): (Vec<_>, _) = (public.collect(), graph.input_version());
+        let analyses = self.earlier_public_analyses();
+        let version = self.graph_before().input_version();
         self.set_blob(WITHHELD_AT_BLOB, Some(&version.to_be_bytes()));
         for &analysis in &analyses {
             self.mark(analysis);

@@ -18,6 +18,11 @@ fn withheld_blob(recipe: Recipe) -> String {
     format!("encoder-withheld/{}", recipe.name())
 }
 
+/// Is there while the public encoder may have learnt from a song that has left.
+fn outlived_blob(recipe: Recipe) -> String {
+    format!("encoder-outlived/{}", recipe.name())
+}
+
 pub(super) fn refused(error: encoder::Error) -> Error {
     Error::Refused(error.to_string())
 }
@@ -47,21 +52,38 @@ impl Edit<'_> {
         self.set_blob(&withheld_blob(recipe), (!is_public).then_some(&bytes));
         if is_public {
             self.set_blob(&public_blob(recipe), Some(&bytes));
+            self.set_blob(&outlived_blob(recipe), None);
         }
         Ok(is_public)
     }
 
     /// Withholds every public encoder, and returns how many there were.
     pub(in crate::archive) fn withhold_encoders(&mut self) -> usize {
-        let mut withheld = 0;
+        Recipe::ALL.into_iter().filter(|&recipe| self.withhold_encoder(recipe)).count()
+    }
+
+    pub(in crate::archive) fn note_encoders_outlived_songs(&mut self) {
         for recipe in Recipe::ALL {
-            let graph = self.graph_before();
-            let Some(public) = graph.blob(&public_blob(recipe)) else { continue };
-            let latest = graph.blob(&withheld_blob(recipe)).unwrap_or(public).to_vec();
-            self.set_blob(&withheld_blob(recipe), Some(&latest));
-            self.set_blob(&public_blob(recipe), None);
-            withheld += 1;
+            if self.graph_before().blob(&public_blob(recipe)).is_some() {
+                self.set_blob(&outlived_blob(recipe), Some(&[]));
+            }
         }
-        withheld
+    }
+
+    pub(in crate::archive) fn withhold_encoders_that_outlived_songs(&mut self) -> usize {
+        let mut recipes = Recipe::ALL.to_vec();
+        recipes.retain(|&recipe| self.graph_before().blob(&outlived_blob(recipe)).is_some());
+        recipes.into_iter().filter(|&recipe| self.withhold_encoder(recipe)).count()
+    }
+
+    /// Tells whether there was a public one.
+    fn withhold_encoder(&mut self, recipe: Recipe) -> bool {
+        let graph = self.graph_before();
+        let Some(public) = graph.blob(&public_blob(recipe)) else { return false };
+        let latest = graph.blob(&withheld_blob(recipe)).unwrap_or(public).to_vec();
+        self.set_blob(&withheld_blob(recipe), Some(&latest));
+        self.set_blob(&public_blob(recipe), None);
+        self.set_blob(&outlived_blob(recipe), None);
+        true
     }
 }
