@@ -6,6 +6,8 @@
 
 #[path = "../../src/music/mod.rs"]
 pub mod music;
+#[path = "../../src/text.rs"]
+pub mod text;
 #[path = "../../src/write/mod.rs"]
 pub mod write;
 

@@ -1,137 +1,206 @@
-//! The archive as a graph: its vocabulary and IRIs, inference, and songs and results to and from triples.
+//! The application layer: an [`Archive`] has one call for each thing that a user does.
 //!
-//! An [`Archive`] is read through a [`Graph`] and changed through an [`Edit`]. Every edit is one durable
-//! transaction, at the end of which the inferences are current.
+//! Calls take names as users type them, and give owned values that can be serialised. Each reads one state of the
+//! archive, or is one durable change to it. A handle sees what the public does, unless it is given
+//! [more access](Archive::with_access).
 //!
 //! ```
-//! use folkgraph::archive::{Access, Archive, Error, ImportOptions};
-//! use folkgraph::intake::{self, Settings};
-//! use folkgraph::labels::Kind;
+//! use folkgraph::archive::{Access, Archive, Import};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let catalogue = folder.path().join("songs.csv");
-//! std::fs::write(&catalogue, "id,place\n1,Araba > Agurain\n")?;
-//! let source = intake::sources(&[catalogue], &Settings::default())?.remove(0);
-//! let batch = source.read(&indicatif::ProgressBar::hidden())?;
+//! std::fs::write(&catalogue, "id,place,access\n1,Araba > Agurain,\n2,Araba > Aramaio,sacred\n")?;
+//! let archive = Archive::at(folder.path().join("store"));
+//! archive.import(&Import { paths: vec![catalogue], ..Import::default() }, &())?;
 //!
-//! let archive = Archive::create(&folder.path().join("store"))?;
-//! archive.edit(|edit| edit.import(&source, batch, ImportOptions::default()))?;
-//! archive.read(Access::Public, |graph| {
-//!     let araba = graph.find_class(Kind::Place, "araba")?;
-//!     assert_eq!(graph.members(Kind::Place, araba).count(), 1);
-//!     Ok::<_, Error>(())
-//! })?;
+//! assert_eq!(archive.labels("place")?[0].songs, 1);
+//! assert_eq!(archive.with_access(Access::Private).labels("place")?[0].songs, 2);
+//!
+//! let change = archive.set("2", "access", &["public".into()])?;
+//! assert_eq!(change.exposure.released[0].to_string(), "2");
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
-mod catalogue;
-mod check;
-mod classes;
-pub mod curation;
-mod edit;
-mod error;
+mod analyse;
+pub mod browse;
+mod concept;
+mod curate;
+mod evaluate;
 mod export;
-pub mod findings;
-pub mod form;
-mod graph;
-pub mod history;
-pub mod import;
-mod inference;
-mod iris;
-pub mod lookup;
-mod ontology;
-mod privacy;
-mod provenance;
-pub mod queries;
-mod rebase;
-pub mod recording;
-mod songs;
-mod sources;
-pub mod suggestion;
-mod syntax;
-pub mod vocab;
-mod words;
+mod form;
+mod import;
+mod linked_data;
+mod mine;
+#[cfg(feature = "publish")]
+mod publish;
+mod query;
+mod recordings;
+pub mod review;
+mod search;
+mod similar;
+mod suggest;
+mod upkeep;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-pub use catalogue::Table;
-pub use classes::Labelling;
-pub use edit::{Description, Edit};
-pub use error::Error;
-pub use export::Parts;
-pub use graph::Graph;
-pub use import::{ImportOptions, Imported, rdf_format};
-pub use iris::Iris;
-pub use ontology::{ONTOLOGY, SHAPES};
-pub use privacy::{Access, Exposure, Release};
-pub use songs::Songs;
+use serde::Serialize;
 
+pub use analyse::{Analysed, Deferred, Summary};
+pub use concept::{ChordOccurrence, Concept, ConjunctTest, Member, NoteOccurrence, Occurrences};
+pub use curate::{FieldChange, LabelChange, LabelCount, NewLabel, Removal};
+pub use evaluate::{ClassScores, Evaluated, Prediction, Protocol, Scores};
+pub use export::{Export, Syntax};
+pub use form::TaggedSong;
+pub use linked_data::{GraphName, WrittenGraph};
+pub use mine::{Finding, Mined, Mining, Question};
+#[cfg(feature = "publish")]
+pub use publish::{Destination, PublishError, Published};
+pub use query::{Answer, Caveat, Dataset, Query, Term, Updated};
+pub use recordings::{Embedding, Representations, Trained};
+pub use search::{Condition, Match, Matches};
+pub use similar::{AlignedNote, Basis, Comparison, Nearest, Neighbour};
+pub use suggest::{Doubted, Kept, Proposed, Suggested, Suggesting};
+pub use upkeep::{Configuration, SchemeCounts, Statistics};
+
+pub use crate::graph::curation::Signature;
+pub use crate::graph::form::TimedSection;
+pub use crate::graph::history::{State, Step, Tally, Undone};
+pub use crate::graph::import::{
+    Doubt, ImportOptions, Imported, Renaming, Repeat, Report, Request as Import, Slip,
+};
+pub use crate::graph::queries::{SHIPPED, Shipped, write_answer};
+pub use crate::graph::recording::Audio;
+pub use crate::graph::suggestion::{Clue, Topic, Verdict};
+pub use crate::graph::vocab::abbreviated;
+pub use crate::graph::{
+    Access, Error, Exposure, ONTOLOGY, Parts, Refusal, Release, SHAPES, Sought, Table as Catalogue,
+};
+pub use crate::store::sparql::{Answer as LentAnswer, Solutions};
+pub use crate::store::{Error as StoreError, FORMAT_VERSION};
+
+use crate::graph::history::Act;
+use crate::graph::{Edit, Graph};
 use crate::store::Store;
-use history::Act;
 
-/// A store of songs, labels and findings.
+/// A handle on a store of songs, labels and findings. Clones share the store, and any number of processes may
+/// read it while one writes.
+#[derive(Clone)]
 pub struct Archive {
-    store: Store,
+    shared: Arc<Shared>,
+    access: Access,
+    signature: Signature,
+    on_wait: Option<fn()>,
+}
+
+struct Shared {
+    path: PathBuf,
+    /// It is opened by the first call that needs it.
+    store: Mutex<Option<Arc<Store>>>,
+    layouts: browse::Layouts,
+}
+
+/// The outcome of a change, with what it meant for the public.
+#[derive(Debug, Serialize)]
+pub struct Changed<T> {
+    /// What came of it.
+    pub outcome: T,
+    /// What it released and withheld.
+    pub exposure: Exposure,
 }
 
 impl Archive {
-    /// Opens the archive at `path`, which must exist.
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        Ok(Self { store: Store::open(path)? })
+    /// The archive at `path`. If there is none, the first call that brings something in makes it.
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self {
+            shared: Arc::new(Shared {
+                path: path.into(),
+                store: Mutex::default(),
+                layouts: Default::default(),
+            }),
+            access: Access::Public,
+            signature: Signature { author: Act::default().author, reason: None },
+            on_wait: None,
+        }
     }
 
-    /// Opens the archive at `path`, making an empty one if there is none.
-    pub fn create(path: &Path) -> Result<Self, Error> {
-        Ok(Self { store: Store::create(path)? })
+    /// The archive at `path`, which must exist.
+    pub fn open(path: impl Into<PathBuf>) -> Result<Self, Error> {
+        let archive = Self::at(path);
+        archive.store()?;
+        Ok(archive)
     }
 
-    /// The store beneath.
-    pub fn store(&self) -> &Store {
-        &self.store
+    /// A handle that sees with this access.
+    pub fn with_access(&self, access: Access) -> Self {
+        Self { access, ..self.clone() }
     }
 
-    /// The maker of this archive's IRIs, as of now.
-    pub fn iris(&self) -> Result<Iris, Error> {
-        self.store.read(|view| Ok(Iris::of(view)))
+    /// A handle whose changes are recorded under this name and reason.
+    pub fn signed(&self, signature: Signature) -> Self {
+        Self { signature, ..self.clone() }
     }
 
-    /// Runs `read` on the latest state, as someone with this access sees it.
-    pub fn read<T, E>(&self, access: Access, read: impl FnOnce(&Graph<'_>) -> Result<T, E>) -> Result<T, E>
-    where
-        E: From<crate::store::Error>,
-    {
-        self.store.read(|view| Graph::new(view.clone()).seen_with(access, read))
+    /// A handle that calls `notify` before it waits for another writer.
+    pub fn on_wait(&self, notify: fn()) -> Self {
+        Self { on_wait: Some(notify), ..self.clone() }
     }
 
-    /// Makes a change and its inferences durable together, or leaves the archive as it was if `change`
-    /// fails.
-    pub fn edit<T, E: From<Error>>(
+    /// The folder of its store.
+    pub fn path(&self) -> &Path {
+        &self.shared.path
+    }
+
+    /// What this handle sees.
+    pub fn access(&self) -> Access {
+        self.access
+    }
+
+    /// Whether there is a store yet.
+    pub fn exists(&self) -> bool {
+        Store::exists(self.path())
+    }
+
+    fn store(&self) -> Result<Arc<Store>, Error> {
+        self.store_from(Store::open)
+    }
+
+    /// Makes the store if there is none.
+    fn ensure_store(&self) -> Result<(), Error> {
+        self.store_from(Store::create).map(drop)
+    }
+
+    fn store_from(&self, open: fn(&Path) -> Result<Store, StoreError>) -> Result<Arc<Store>, Error> {
+        let mut slot = self.shared.store.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*slot {
+            Some(store) => Ok(Arc::clone(store)),
+            None => Ok(Arc::clone(slot.insert(open(self.path())?.into()))),
+        }
+    }
+
+    /// The store, once the user has been told of any wait for it.
+    fn store_to_write(&self) -> Result<Arc<Store>, Error> {
+        let store = self.store()?;
+        if let Some(notify) = self.on_wait.filter(|_| store.is_being_written()) {
+            notify();
+        }
+        Ok(store)
+    }
+
+    /// Runs `read` on the latest state, as this handle sees it.
+    fn read<T>(&self, read: impl FnOnce(&Graph<'_>) -> Result<T, Error>) -> Result<T, Error> {
+        self.store()?.read(|view| Graph::new(view.clone()).seen_with(self.access, read))
+    }
+
+    /// Makes a change, which the history calls `action`. It sees all of the archive.
+    fn change<T>(
         &self,
-        change: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
-    ) -> Result<T, E> {
-        Ok(self.edit_as(&Act::default(), change)?.0)
-    }
-
-    /// The same, under a name for the history, and telling what the change meant for the public.
-    pub fn edit_as<T, E: From<Error>>(
-        &self,
-        act: &Act,
-        change: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
-    ) -> Result<(T, Exposure), E> {
-        let mut edit = Edit::begin(&self.store)?;
-        let outcome = change(&mut edit)?;
-        let exposure = edit.settle()?;
-        edit.commit(act)?;
-        Ok((outcome, exposure))
-    }
-
-    /// Runs a change for what it reports and would mean for the public, and discards it.
-    pub fn rehearse<T, E: From<Error>>(
-        &self,
-        change: impl FnOnce(&mut Edit<'_>) -> Result<T, E>,
-    ) -> Result<(T, Exposure), E> {
-        let mut edit = Edit::begin(&self.store)?;
-        let outcome = change(&mut edit)?;
-        Ok((outcome, edit.settle()?))
+        action: &str,
+        change: impl FnOnce(&mut Edit<'_>) -> Result<T, Error>,
+    ) -> Result<Changed<T>, Error> {
+        let act = Act { action: action.to_owned(), author: self.signature.author.clone() };
+        let store = self.store_to_write()?;
+        let (outcome, exposure) = Edit::perform(&store, &act, change)?;
+        Ok(Changed { outcome, exposure })
     }
 }

@@ -62,14 +62,12 @@ pub struct Song<'a> {
 }
 
 /// A way to classify.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
 pub enum Method {
     /// A blend of models of melody, words and recording, which learns from unlabelled songs too
     #[default]
-    #[value(alias = "default")]
     Combined,
     /// An n-gram model for each class and each of twelve viewpoints
-    #[value(alias = "ensemble")]
     Viewpoints,
     /// A support vector machine on global features of the melody
     Svm,
@@ -78,21 +76,25 @@ pub enum Method {
 }
 
 /// A kind of evidence.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub enum Evidence {
     /// The notes
     Melody,
     /// The title and lyrics
     Words,
     /// The pitch contour of a recording
-    #[value(alias = "contour", alias = "audio")]
     Recording,
 }
 
 impl Method {
     /// The name that users type.
     pub fn name(self) -> &'static str {
-        ["combined", "viewpoints", "svm", "rules"][self as usize]
+        match self {
+            Self::Combined => "combined",
+            Self::Viewpoints => "viewpoints",
+            Self::Svm => "svm",
+            Self::Rules => "rules",
+        }
     }
 }
 
@@ -102,7 +104,11 @@ impl Evidence {
 
     /// The name that users type.
     pub fn name(self) -> &'static str {
-        ["melody", "words", "recording"][self as usize]
+        match self {
+            Self::Melody => "melody",
+            Self::Words => "words",
+            Self::Recording => "recording",
+        }
     }
 
     /// Whether a song has this kind of evidence.
@@ -143,12 +149,10 @@ impl Default for Settings {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// No song has evidence that the settings allow.
-    #[error("no song has evidence that the {} method may use; see --evidence and --method", .0.name())]
+    #[error("no song has evidence that the {} method may use", .0.name())]
     NoEvidence(Method),
     /// There is nothing to tell apart.
-    #[error(
-        "learning needs songs with at least two different labels, and there are {0}; label some in the catalogue, or with `folkgraph set`"
-    )]
+    #[error("learning needs songs with at least two different labels, and there are {0}")]
     TooFewLabels(usize),
     /// The table of probabilities would not fit in memory.
     #[error("{0} songs by {1} labels is more than the limit of {limit} pairs; merge rare labels first", limit = task::MOST_PAIRS)]

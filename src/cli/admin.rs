@@ -4,15 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::CommandFactory;
-use oxigraph::model::{Literal, NamedNode, Term};
+use folkgraph::archive::{Configuration, SchemeCounts};
 
 use super::context::cannot_write;
 use super::output::row;
 use super::{Cli, Context, Outcome};
-use crate::archive::vocab::{Iri, dcterms, fg};
-use crate::archive::{Access, Graph, Iris};
-use crate::labels::Kind;
-use crate::store::{FORMAT_VERSION, Pattern};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -58,8 +54,8 @@ pub(super) enum Command {
 #[derive(clap::Args)]
 pub(super) struct Config {
     /// The start of the archive's own IRIs; those that exist move to it
-    #[arg(long, value_name = "IRI", value_parser = Iris::new)]
-    base: Option<Iris>,
+    #[arg(long, value_name = "IRI")]
+    base: Option<String>,
     /// The archive's name
     #[arg(long)]
     title: Option<String>,
@@ -80,7 +76,7 @@ impl Command {
             Self::Config(config) => return config.run(context),
             Self::Stats => return stats(context),
             Self::Check => {
-                let faults = context.open()?.read(Access::Private, |graph| Outcome::Ok(graph.faults()))?;
+                let faults = context.archive.check()?;
                 faults.iter().take(100).for_each(|fault| context.problem(fault));
                 context.note(if faults.is_empty() {
                     "The store is sound.".into()
@@ -89,7 +85,7 @@ impl Command {
                 });
             }
             Self::Backup { folder } => {
-                context.open()?.store().back_up(&folder)?;
+                context.archive.back_up(&folder)?;
                 context.note(format!("Copied the store, withheld parts included, to {}.", folder.display()));
             }
             Self::Completions { shell } => {
@@ -101,7 +97,7 @@ impl Command {
             Self::Man { folder: Some(folder) } => {
                 let written = std::fs::create_dir_all(&folder)
                     .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
-                written.map_err(|error| cannot_write(&folder, &error))?;
+                written.map_err(|error| cannot_write(&folder, error))?;
             }
         }
         Ok(())
@@ -110,69 +106,43 @@ impl Command {
 
 impl Config {
     fn run(self, context: &Context) -> Outcome {
-        let settings: [(&str, Iri, Option<String>); 4] = [
-            ("title", dcterms::TITLE, self.title),
-            ("description", dcterms::DESCRIPTION, self.description),
-            ("publisher", dcterms::PUBLISHER, self.publisher),
-            ("licence", dcterms::LICENSE, self.licence),
-        ];
-        if self.base.is_some() || settings.iter().any(|(.., value)| value.is_some()) {
-            context.edit(&context.create()?, |edit| {
-                if let Some(base) = self.base {
-                    edit.rebase(base)?;
-                }
-                for (property, text) in
-                    settings.iter().filter_map(|(_, property, text)| Some((*property, text.as_deref()?)))
-                {
-                    let iri = NamedNode::new(text).ok().filter(|_| text.starts_with("http"));
-                    let value = iri.map_or_else(|| Term::from(Literal::from(text)), Term::from);
-                    edit.describe_archive(property, Some(value.as_ref()).filter(|_| !text.is_empty()));
-                }
-                Ok(())
-            })?;
+        let Self { base, title, description, publisher, licence } = self;
+        let changes = Configuration { base, title, description, publisher, licence };
+        if changes != Configuration::default() {
+            context.reported(context.archive.configure(&changes)?);
         }
-        context.read(|graph| {
-            let archive = graph.id(&graph.iris().archive());
-            let rows =
-                settings.iter().map(|(name, property, _)| row![*name, graph.string(archive, *property)]);
-            context
-                .table(&["setting", "value"])?
-                .rows([row!["base", graph.iris().base()]].into_iter().chain(rows))
-        })
+        let now = context.shown()?.configuration()?;
+        context.table(&["setting", "value"])?.rows([
+            row!["base", now.base],
+            row!["title", now.title],
+            row!["description", now.description],
+            row!["publisher", now.publisher],
+            row!["licence", now.licence],
+        ])
     }
 }
 
 fn stats(context: &Context) -> Outcome {
-    let bytes = context.open()?.store().size()?;
-    context.read(|graph| {
-        let mut rows: Vec<_> = counts(graph).into_iter().map(|(name, count)| row![name, count]).collect();
-        rows.extend([row!["bytes on disk", bytes], row!["format version", FORMAT_VERSION]]);
-        context.table(&["measure", "value"])?.rows(rows)
-    })
-}
-
-fn counts(graph: &Graph<'_>) -> Vec<(String, usize)> {
-    let songs = graph.songs();
-    let instances = |name: &str, class| (name.to_owned(), graph.instances(class).count());
-    let mut counts = vec![instances("collections", fg::COLLECTION), instances("songs", fg::SONG)];
-    counts.push(("songs with a melody".into(), graph.pairs(fg::MELODY).count()));
-    for labelling in Kind::ANNOTATED
-        .map(|kind| graph.labelling(&songs, kind))
-        .iter()
-        .filter(|labelling| !labelling.iris.is_empty())
-    {
-        let unlabelled =
-            (0..songs.ids().len()).filter(|&song| labelling.scheme.labels(song).is_empty()).count();
-        counts.push((format!("{} labels", labelling.kind), labelling.iris.len()));
-        counts.push((format!("songs without a {}", labelling.kind), unlabelled));
+    let counts = context.shown()?.statistics()?;
+    let mut rows = vec![
+        row!["collections", counts.collections],
+        row!["songs", counts.songs],
+        row!["songs with a melody", counts.songs_with_melody],
+    ];
+    for SchemeCounts { scheme, labels, songs_without } in counts.schemes {
+        rows.push(row![format!("{scheme} labels"), labels]);
+        rows.push(row![format!("songs without {}", scheme.with_article()), songs_without]);
     }
-    counts.extend([
-        instances("patterns", fg::PATTERN),
-        instances("concepts", fg::CONJUNCTIVE_CONCEPT),
-        instances("rules", fg::RULE),
+    rows.extend([
+        row!["patterns", counts.patterns],
+        row!["concepts", counts.concepts],
+        row!["rules", counts.rules],
+        row!["decisions", counts.decisions],
+        row!["analyses", counts.analyses],
+        row!["stale analyses", counts.stale_analyses],
+        row!["triples", counts.triples],
+        row!["bytes on disk", counts.bytes_on_disk],
+        row!["format version", counts.format_version],
     ]);
-    counts.extend([instances("decisions", fg::DECISION), instances("analyses", fg::ANALYSIS)]);
-    counts.push(("stale analyses".into(), graph.stale_analyses().count()));
-    counts.push(("triples".into(), graph.count(Pattern::ANY)));
-    counts
+    context.table(&["measure", "value"])?.rows(rows)
 }

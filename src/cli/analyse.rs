@@ -2,15 +2,13 @@
 
 use std::io::Write;
 
-use super::context::count;
-use super::mine::{Keep, Selection};
-use super::output::{Format, printable, row};
-use super::{Context, Outcome, relabel};
-use crate::archive::findings::{Report, Study};
-use crate::archive::{Access, Graph};
+use folkgraph::archive::{Deferred, Summary};
 
-/// How many findings of each analysis are put into words.
-const HEADLINES: usize = 3;
+use super::advice::{explained, quoted};
+use super::context::count;
+use super::mine::Selection;
+use super::output::{Format, printable, row};
+use super::{Context, Outcome};
 
 /// Run every analysis that the data allows, and write the findings into the graph
 ///
@@ -25,75 +23,60 @@ const HEADLINES: usize = 3;
 pub(super) struct Analyse {
     #[command(flatten)]
     selection: Selection,
-    #[command(flatten)]
-    keep: Keep,
 }
 
 impl Analyse {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let (archive, settings, keep) = (context.open()?, self.selection.settings(), self.keep.keep);
-        let (reports, suggestions, tagging) = archive.read(Access::Public, |graph| {
-            let study = Study::new(graph);
-            if study.songs.ids().is_empty() {
-                return Err("the store has no songs to analyse; import some first".into());
-            }
-            let (questions, progress) = (study.usual_questions(), context.progress("Analysing"));
-            progress.set_length(questions.len() as u64);
-            let answers = progress
-                .wrap_iter(questions.iter())
-                .map(|question| study.answer(question, &settings, Some(keep)));
-            let reports: Vec<_> =
-                answers.filter_map(|answer| answer.map_err(|error| context.problem(error)).ok()).collect();
-            let tagging =
-                graph.tag_charts(&study.songs, Default::default()).map_err(|error| context.problem(error));
-            Outcome::Ok((reports, relabel::analyse(context, graph, &study)?, tagging.ok().flatten()))
-        })?;
-        let written = context.edit(&archive, |edit| {
-            suggestions(edit)?;
-            tagging.iter().for_each(|tagging| edit.record_tagging(tagging));
-            Ok(reports.iter().map(|report| edit.record(report, keep)).collect::<Vec<_>>())
-        })?;
-        if reports.is_empty() {
+        let mining = self.selection.mining();
+        let analysed = context.archive.analyse(&mining, &context.progress("Analysing"))?;
+        for problem in &analysed.problems {
+            context.problem(explained(problem));
+        }
+        for &Deferred { scheme, songs } in &analysed.deferred {
+            let (songs, name) = (count(songs, "song"), quoted(scheme.name()));
+            context.note(format!(
+                "For {songs} without {}, run `folkgraph suggest {name}`.",
+                scheme.with_article()
+            ));
+        }
+        if analysed.suggestions > 0 {
+            let made = count(analysed.suggestions, "suggestion");
+            context.note(format!("Made {made}; `folkgraph review list` shows them."));
+        }
+        if analysed.searches.is_empty() {
             context.note("There is nothing to mine: that needs melodies, or labels in two schemes.");
         }
+        let cells = |it: &Summary| row![&it.name, it.hypotheses, it.found, it.written, it.found - it.written];
         match context.format {
             None | Some(Format::Table) => {
-                archive.read(Access::Public, |graph| describe(graph, &reports, &written, keep))
+                describe(&analysed.searches, context.archive.is_synthetic()?, mining.keep)
             }
-            Some(_) => context.table(&["analysis", "hypotheses", "found", "written", "left_out"])?.rows(
-                (reports.iter().zip(written)).map(|(report, written)| {
-                    row![
-                        report.question.name(),
-                        report.hypotheses,
-                        report.found,
-                        written,
-                        report.found - written
-                    ]
-                }),
-            ),
+            Some(_) => context
+                .table(&["analysis", "hypotheses", "found", "written", "left_out"])?
+                .rows(analysed.searches.iter().map(cells)),
         }
     }
 }
 
-fn describe(graph: &Graph<'_>, reports: &[Report], written: &[usize], keep: usize) -> Outcome {
+fn describe(searches: &[Summary], is_synthetic: bool, keep: usize) -> Outcome {
     let mut out = std::io::stdout().lock();
-    let scope = if graph.is_synthetic() {
+    let scope = if is_synthetic {
         "these synthetic songs"
     } else {
         "this collection, and may not hold of the tradition"
     };
     writeln!(out, "These findings are about {scope}.")?;
-    for (report, &written) in reports.iter().zip(written) {
-        let left_out = match report.found - written {
+    for search in searches {
+        let left_out = match search.found - search.written {
             0 => String::new(),
             left_out => format!("; {left_out} beyond the strongest {keep} of a class were left out"),
         };
-        writeln!(out, "\n{}: {}{left_out}", report.question.title(), count(report.found, "finding"))?;
-        for rule in graph.headlines(graph.id(&graph.iris().analysis(&report.question.name())), HEADLINES) {
+        writeln!(out, "\n{}: {}{left_out}", printable(&search.title), count(search.found, "finding"))?;
+        for rule in &search.headlines {
             let caution = rule.caution.as_ref().map_or(String::new(), |caution| format!("; {caution}"));
-            writeln!(out, "  {} (p = {:.0}{caution})", printable(&graph.sentence(&rule)), rule.p)?;
+            writeln!(out, "  {} (p = {:.0}{caution})", printable(&rule.sentence()), rule.p)?;
         }
-        match &report.silent[..] {
+        match &search.silent[..] {
             [] => {}
             [(class, why)] => writeln!(out, "  None for {}: {why}.", printable(class))?,
             silent => writeln!(out, "  None for {} classes; `folkgraph mine` says why.", silent.len())?,

@@ -6,76 +6,61 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use folkgraph::archive::{Access, Archive, Changed, Error, Exposure, Release, Signature};
+use folkgraph::intake;
+use folkgraph::progress::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::Outcome;
 use super::output::{Format, Table, printable};
-use crate::archive::curation::Signature;
-use crate::archive::history::Act;
-use crate::archive::{Access, Archive, Edit, Exposure, Graph, Release};
-
-/// Why a command stopped. Each error's own text is meant for the user.
-pub(super) type Failure = Box<dyn std::error::Error + Send + Sync>;
-pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
 pub(super) struct Context {
-    pub(super) store: PathBuf,
+    /// The archive, with the access that was asked for.
+    pub(super) archive: Archive,
     /// Whether the store was named on this command line, and not by default or by the environment.
     pub(super) is_store_named: bool,
     pub(super) format: Option<Format>,
-    pub(super) access: Access,
-    /// What the history calls this command's change.
-    pub(super) act: Act,
     has_failed: AtomicBool,
 }
 
 impl Context {
-    pub(super) fn new(
-        store: PathBuf,
-        is_store_named: bool,
-        format: Option<Format>,
-        private: bool,
-        act: Act,
-    ) -> Self {
-        let access = if private { Access::Private } else { Access::Public };
-        Self { store, is_store_named, format, access, act, has_failed: AtomicBool::new(false) }
+    pub(super) fn new(store: PathBuf, is_store_named: bool, format: Option<Format>, private: bool) -> Self {
+        let archive = Archive::at(store)
+            .with_access(if private { Access::Private } else { Access::Public })
+            .signed(Signature { author: usual_author(), reason: None })
+            .on_wait(|| {
+                _ = writeln!(io::stderr(), "Waiting for another folkgraph to finish writing to the store…")
+            });
+        Self { archive, is_store_named, format, has_failed: AtomicBool::new(false) }
     }
 
-    /// Opens the store, which must exist.
-    pub(super) fn open(&self) -> Outcome<Archive> {
-        Ok(Archive::open(&self.store)?)
+    /// The archive for a command that shows what is in it, once the user has been told if that is synthetic.
+    pub(super) fn shown(&self) -> Outcome<&Archive> {
+        if self.archive.is_synthetic()? {
+            self.note("This store is the synthetic demo: its songs were generated, and show nothing about real music.");
+        }
+        Ok(&self.archive)
     }
 
-    /// Opens the store, making it if need be.
-    pub(super) fn create(&self) -> Outcome<Archive> {
-        Ok(Archive::create(&self.store)?)
+    /// Says what a change meant for the public, and gives its outcome.
+    pub(super) fn reported<T>(&self, change: Changed<T>) -> T {
+        self.expose(&change.exposure, Mood::Done);
+        change.outcome
     }
 
-    /// Reads the store, with the access that was asked for.
-    pub(super) fn read<T>(&self, read: impl FnOnce(&Graph<'_>) -> Outcome<T>) -> Outcome<T> {
-        self.open()?.read(self.access, |graph| {
-            if graph.is_synthetic() {
-                self.note("This store is the synthetic demo: its songs were generated, and show nothing about real music.");
-            }
-            read(graph)
-        })
+    /// Reads songs that are not to be stored, and says what is wrong with any.
+    pub(super) fn read_songs(&self, paths: &[PathBuf], voice: Option<String>) -> Outcome<Vec<intake::Song>> {
+        let batch = intake::read_apart(paths, voice, &self.progress("Reading"))?;
+        self.report_reading(&batch.warnings, &batch.problems);
+        Ok(batch.songs)
     }
 
-    /// Changes an archive, and says what that meant for the public.
-    pub(super) fn edit<T>(
-        &self,
-        archive: &Archive,
-        change: impl FnOnce(&mut Edit<'_>) -> Outcome<T>,
-    ) -> Outcome<T> {
-        self.announce_wait(archive);
-        let (outcome, exposure) = archive.edit_as(&self.act, change)?;
-        self.expose(&exposure, Mood::Done);
-        Ok(outcome)
-    }
-
-    /// Says so if another writer must finish first.
-    pub(super) fn announce_wait(&self, archive: &Archive) {
-        if archive.store().is_being_written() {
-            self.note("Waiting for another folkgraph to finish writing to the store…");
+    pub(super) fn report_reading(&self, warnings: &[String], problems: &[folkgraph::read::Error]) {
+        for warning in warnings {
+            self.warn(warning);
+        }
+        for problem in problems {
+            self.problem(problem);
         }
     }
 
@@ -108,16 +93,11 @@ impl Context {
         }
     }
 
-    /// Says so if findings are missing because they are withheld, and tells whether they are.
-    pub(super) fn note_withheld_findings(&self, graph: &Graph<'_>) -> bool {
-        let withholds = graph.withholds_findings();
-        if withholds {
-            self.note(
-                "Some findings or suggestions rest on what is withheld; `folkgraph analyse` makes them anew, and \
-                 --private shows them as they are.",
-            );
-        }
-        withholds
+    pub(super) fn note_withheld_findings(&self) {
+        self.note(
+            "Some findings or suggestions rest on what is withheld; `folkgraph analyse` makes them anew, and \
+             --private shows them as they are.",
+        );
     }
 
     /// Starts the table of results. A column whose name starts with `.` is left out on a terminal.
@@ -130,13 +110,13 @@ impl Context {
     }
 
     /// A progress bar, which shows only on a terminal. Its length starts at zero.
-    pub(super) fn progress(&self, doing: &str) -> ProgressBar {
+    pub(super) fn progress(&self, doing: &str) -> Bar {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        ProgressBar::new(0)
+        Bar(ProgressBar::new(0)
             .with_style(style)
             .with_message(doing.to_owned())
-            .with_finish(indicatif::ProgressFinish::AndClear)
+            .with_finish(indicatif::ProgressFinish::AndClear))
     }
 
     pub(super) fn note(&self, message: impl Display) {
@@ -158,6 +138,19 @@ impl Context {
     }
 }
 
+/// A progress bar. It goes when it is dropped.
+pub(super) struct Bar(ProgressBar);
+
+impl Progress for Bar {
+    fn expect(&self, steps: usize) {
+        self.0.inc_length(steps as u64);
+    }
+
+    fn advance(&self) {
+        self.0.inc(1);
+    }
+}
+
 /// Whether a message tells what happened, or what would.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mood {
@@ -175,7 +168,7 @@ impl Mood {
 }
 
 /// Who is at work, unless an option says.
-pub(super) fn usual_author() -> String {
+fn usual_author() -> String {
     let names = ["FOLKGRAPH_AUTHOR", "USER", "USERNAME"].into_iter();
     names.filter_map(|name| std::env::var(name).ok()).next().unwrap_or_else(|| "curator".into())
 }
@@ -192,14 +185,17 @@ pub(super) struct Signing {
 }
 
 impl Signing {
-    pub(super) fn signature(&self) -> Signature {
-        Signature { author: self.author.clone().unwrap_or_else(usual_author), reason: self.reason.clone() }
+    /// The archive, for changes under this signature.
+    pub(super) fn sign(self, context: &Context) -> Archive {
+        context
+            .archive
+            .signed(Signature { author: self.author.unwrap_or_else(usual_author), reason: self.reason })
     }
 }
 
-/// The message for a file or folder that could not be made.
-pub(super) fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("cannot write {}: {error}; choose another place or name", path.display())
+/// The error for a file or folder that could not be made.
+pub(super) fn cannot_write(path: &Path, error: io::Error) -> Error {
+    Error::Unwritable(path.to_owned(), error)
 }
 
 /// `1 song`, `2 songs`.

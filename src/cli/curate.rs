@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
+use folkgraph::archive::{Archive, Changed, Dataset, Error, FieldChange, LabelChange, NewLabel, Removal};
+
 use super::context::{Signing, count, some_of};
 use super::output::row;
 use super::query::read_sparql;
 use super::{Context, Outcome};
-use crate::archive::curation::Signature;
-use crate::archive::{Edit, Error, Graph};
-use crate::labels::Kind;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -88,7 +87,7 @@ pub(super) enum Labels {
   folkgraph labels list place")]
     List {
         /// The scheme
-        scheme: Kind,
+        scheme: String,
     },
     #[command(flatten)]
     Change(Change),
@@ -133,7 +132,7 @@ pub(super) enum Change {
 #[derive(clap::Args)]
 pub(super) struct Target {
     /// The scheme
-    scheme: Kind,
+    scheme: String,
     /// The label: its path, or as much of the end as sets it apart
     label: String,
 }
@@ -141,100 +140,63 @@ pub(super) struct Target {
 impl Command {
     pub(super) fn run(self, context: &Context) -> Outcome {
         let done = match self {
-            Self::Labels { action: Labels::List { scheme }, .. } => return list(context, scheme),
+            Self::Labels { action: Labels::List { scheme }, .. } => return list(context, &scheme),
             Self::Labels { action: Labels::Change(change), signing } => {
-                context.edit(&context.open()?, |edit| change.apply(edit, &signing.signature()))?
+                let LabelChange { before, after } = context.reported(change.apply(&signing.sign(context))?);
+                format!("{before} is now {after}.")
             }
             Self::Set { song, field, values, undo, signing, .. } => {
-                context.edit(&context.open()?, |edit| {
-                    let id = edit.graph().find_song(&song)?;
-                    warn_of_new_labels(context, &edit.graph(), &field, &values);
-                    if undo {
-                        edit.undo_field(id, &field)?
-                    } else {
-                        edit.set_field(id, &field, &values, &signing.signature())?
-                    }
-                    Ok(format!("The {field} of {song} is now {}.", edit.graph().show_field(id, &field)?))
-                })?
+                let archive = signing.sign(context);
+                let change =
+                    if undo { archive.undo_set(&song, &field) } else { archive.set(&song, &field, &values) };
+                let FieldChange { values, doubtful } = context.reported(change?);
+                for NewLabel { scheme, name, like } in doubtful {
+                    context.warn(format!(
+                        "`{name}` is a new {scheme}, much like {}; --undo takes it back",
+                        some_of(&like, 3)
+                    ));
+                }
+                let values = if values.is_empty() { "empty".into() } else { values.join(" | ") };
+                format!("The {field} of {song} is now {values}.")
             }
             Self::Update { file, expression, signing } => {
                 let text = file.map_or(Ok(expression.unwrap_or_default()), |file| read_sparql(&file))?;
-                let (added, removed) = context.edit(&context.create()?, |edit| {
-                    let update = edit.graph().parse_update(&text)?;
-                    Ok(edit.update(update, &signing.signature())?)
-                })?;
-                format!("{} added, {removed} removed.", count(added, "statement"))
+                let updated = context.reported(signing.sign(context).update(&text, &Dataset::default())?);
+                format!("{} added, {} removed.", count(updated.added, "statement"), updated.removed)
             }
-            Self::Remove { songs, collection, analysis } => context.edit(&context.open()?, |edit| {
-                remove(edit, &songs, collection.as_deref(), analysis.as_deref())
-            })?,
+            Self::Remove { songs, collection, analysis } => {
+                let is_only_analysis = songs.is_empty() && collection.is_none();
+                let removed =
+                    context.reported(context.archive.remove(&Removal { songs, collection, analysis })?);
+                if is_only_analysis {
+                    "Removed the analysis.".into()
+                } else {
+                    format!("Removed {}.", count(removed, "song"))
+                }
+            }
         };
         context.note(done);
         Ok(())
     }
 }
 
-/// A label that is not known is made, which is seldom meant where it is all but another's name.
-fn warn_of_new_labels(context: &Context, graph: &Graph<'_>, field: &str, values: &[String]) {
-    let Some(kind) = Kind::named(field) else { return };
-    for label in values.iter().flat_map(|value| value.split('|')) {
-        if let Err(Error::NotFound { nearest, .. }) = graph.find_class(kind, label.trim())
-            && !nearest.is_empty()
-        {
-            context.warn(format!(
-                "`{label}` is a new {kind}, much like {}; --undo takes it back",
-                some_of(&nearest, 3)
-            ));
-        }
-    }
-}
-
-fn list(context: &Context, kind: Kind) -> Outcome {
-    context.read(|graph| {
-        let describe = |(path, class)| row![path, graph.members(kind, class).count(), graph.text(class)];
-        context.table(&["label", "songs", ".iri"])?.rows(graph.classes(kind).into_iter().map(describe))
-    })
+fn list(context: &Context, scheme: &str) -> Outcome {
+    let labels = context.shown()?.labels(scheme)?;
+    context
+        .table(&["label", "songs", ".iri"])?
+        .rows(labels.into_iter().map(|it| row![it.path, it.songs, it.iri]))
 }
 
 impl Change {
-    fn apply(&self, edit: &mut Edit<'_>, by: &Signature) -> Outcome<String> {
-        let (Self::Rename { target, .. } | Self::Move { target, .. } | Self::Merge { target, .. }) = self;
-        if target.scheme == Kind::Collection {
-            return Err(
-                "a collection's name is part of its songs' IRIs; import it under another with --collection"
-                    .into(),
-            );
-        }
-        let (kind, class) = (target.scheme, edit.graph().find_class(target.scheme, &target.label)?);
+    fn apply(&self, archive: &Archive) -> Result<Changed<LabelChange>, Error> {
         match self {
-            Self::Rename { name, language, .. } => {
-                edit.rename_class(kind, class, name, language.as_deref(), by)?
+            Self::Rename { target, name, language } => {
+                archive.rename_label(&target.scheme, &target.label, name, language.as_deref())
             }
-            Self::Move { parent, .. } => {
-                let parent = parent.as_ref().map(|parent| edit.class_named(kind, parent)).transpose()?;
-                edit.move_class(kind, class, parent, by)?;
+            Self::Move { target, parent } => {
+                archive.move_label(&target.scheme, &target.label, parent.as_deref())
             }
-            Self::Merge { into, .. } => {
-                let into = edit.graph().find_class(kind, into)?;
-                edit.merge_classes(kind, class, into, by)?;
-            }
+            Self::Merge { target, into } => archive.merge_labels(&target.scheme, &target.label, into),
         }
-        let graph = edit.graph();
-        Ok(format!("{} is now {}.", graph.name(class), graph.compose_path(graph.successor(class))))
     }
-}
-
-fn remove(
-    edit: &mut Edit<'_>,
-    songs: &[String],
-    collection: Option<&str>,
-    analysis: Option<&str>,
-) -> Outcome<String> {
-    analysis.into_iter().try_for_each(|name| edit.remove_analysis(name))?;
-    let removed = match (collection, songs) {
-        (None, []) => return Ok("Removed the analysis.".into()),
-        (Some(name), []) => edit.remove_collection(name)?,
-        _ => edit.remove_named_songs(collection, songs)?,
-    };
-    Ok(format!("Removed {}.", count(removed, "song")))
 }

@@ -3,13 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use folkgraph::demo;
+
 use super::analyse::Analyse;
-use super::context::cannot_write;
-use super::import::Import;
-use super::{Context, Outcome};
-use crate::archive::Access;
-use crate::demo;
-use crate::store::Store;
+use super::context::{Mood, cannot_write};
+use super::{Context, Outcome, import};
 
 /// Generate a synthetic archive, import and analyse it, and show what was found
 ///
@@ -36,13 +34,12 @@ pub(super) struct Demo {
 
 impl Demo {
     pub(super) fn run(self, outer: &Context) -> Outcome {
-        let store = if outer.is_store_named { outer.store.clone() } else { self.folder.join("store") };
-        let context = Context::new(store, true, outer.format, false, outer.act.clone());
-        if Store::exists(&context.store) {
-            context.create()?.read(Access::Private, |graph| graph.admit_songs(true))?;
-        }
+        let store =
+            if outer.is_store_named { outer.archive.path().to_owned() } else { self.folder.join("store") };
+        let context = Context::new(store, true, outer.format, false);
+        context.archive.admit_demo()?;
         let catalogue = demo::write_archive(&self.folder, self.songs, self.seed)
-            .map_err(|error| cannot_write(&self.folder, &error))?;
+            .map_err(|error| cannot_write(&self.folder, error))?;
         context.note(format!(
             "Made {} synthetic songs as MIDI files, with {}.",
             self.songs,
@@ -51,20 +48,17 @@ impl Demo {
         if self.files_only {
             return Ok(());
         }
-        Import::of_demo(catalogue, demo::COLLECTION).run(&context)?;
-        let title = oxigraph::model::Literal::from(demo::TITLE);
-        context.edit(&context.open()?, |edit| {
-            edit.describe_archive(crate::archive::vocab::dcterms::TITLE, Some(title.as_ref().into()));
-            Ok(())
-        })?;
+        let report = context.archive.import_demo(&catalogue, &context.progress("Reading"))?;
+        import::show(&context, &report, Mood::Done, true)?;
         Analyse::default().run(&context)?;
 
         // As it was called, since under `cargo run` it is not on the path.
         let program = PathBuf::from(std::env::args_os().next().unwrap_or("folkgraph".into()));
-        let [program, store] = [&program, &context.store].map(|path| match path.display().to_string() {
-            spaced if spaced.contains(' ') => format!("'{spaced}'"),
-            plain => plain,
-        });
+        let [program, store] =
+            [&program, context.archive.path()].map(|path| match path.display().to_string() {
+                spaced if spaced.contains(' ') => format!("'{spaced}'"),
+                plain => plain,
+            });
         let next = [
             "serve",
             "query distinctive-patterns",

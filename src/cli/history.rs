@@ -1,10 +1,10 @@
 //! `folkgraph history` and `undo`.
 
+use folkgraph::archive::{State, Step};
+
 use super::context::Mood;
 use super::output::row;
 use super::{Context, Outcome};
-use crate::archive::history::{State, Step};
-use crate::archive::{Error, Release};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -31,11 +31,12 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::History => context.read(|graph| {
+            Self::History => {
+                let steps = context.shown()?.history()?;
                 let columns =
                     ["step", "time", "author", "action", "about", "added", "changed", "removed", "state"];
-                context.table(&columns)?.rows(graph.history()?.into_iter().map(cells))
-            }),
+                context.table(&columns)?.rows(steps.into_iter().map(cells))
+            }
             Self::Undo { release } => undo(context, release),
         }
     }
@@ -63,18 +64,7 @@ fn cells(step: Step) -> Vec<super::output::Cell> {
 }
 
 fn undo(context: &Context, may_release: bool) -> Outcome {
-    let archive = context.open()?;
-    context.announce_wait(&archive);
-    let undone = match archive.undo(may_release) {
-        Err(ref error @ Error::WouldRelease(ref releases)) => {
-            return Err(format!(
-                "{error}: {}; `folkgraph undo --release` goes ahead",
-                Release::listed(releases)
-            )
-            .into());
-        }
-        outcome => outcome?,
-    };
+    let undone = context.archive.undo(may_release)?;
     context.expose(&undone.exposure, Mood::Done);
     let Step { number, time, author, action, about, .. } = undone.step;
     let about = if about.is_empty() { String::new() } else { format!(" of {}", about.join(", ")) };

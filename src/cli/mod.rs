@@ -4,8 +4,10 @@
 //! if anything failed, even one file of many, and 2 for a mistake in the arguments.
 
 mod admin;
+mod advice;
 mod analyse;
 mod audio;
+mod choices;
 mod concept;
 mod context;
 mod curate;
@@ -29,11 +31,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::archive::history::Act;
-use context::{Context, Failure, Outcome};
+use context::Context;
 use output::Format;
+
+/// Why a command stopped. Each error's own text is meant for the user.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+type Outcome<T = ()> = Result<T, Failure>;
 
 /// A knowledge graph for folk-song archives: import songs, find what is typical, and serve it by SPARQL
 #[derive(Parser)]
@@ -118,37 +123,34 @@ impl Command {
 }
 
 /// Runs the command that the process was given.
-pub fn main() -> ExitCode {
+pub(super) fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let is_store_named = matches.value_source("store") == Some(ValueSource::CommandLine);
-    let context = Context::new(cli.store, is_store_named, cli.format, cli.private, act(&matches));
+    let context = Context::new(cli.store, is_store_named, cli.format, cli.private);
     #[cfg(unix)]
     if !matches!(cli.command, Command::Web(_) | Command::Query(_)) {
         _ = interrupt::say(INTERRUPTED);
     }
     match cli.command.run(&context) {
-        Err(failure) if !is_closed_pipe(&failure) => context.problem(failure),
-        _ => {}
-    }
-    context.status()
-}
-
-/// The words of the command without its arguments, and who runs it.
-fn act(matches: &ArgMatches) -> Act {
-    let commands: Vec<_> =
-        std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).collect();
-    let author = commands.iter().find_map(|(_, options)| options.try_get_one::<String>("author").ok()?);
-    Act {
-        action: commands.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" "),
-        author: author.cloned().unwrap_or_else(context::usual_author),
+        Err(failure) if !is_closed_pipe(&failure) => match failure.downcast_ref() {
+            Some(error) => {
+                context.problem(advice::explained(error));
+                if advice::is_mistake_in_arguments(error) { ExitCode::from(2) } else { ExitCode::FAILURE }
+            }
+            None => {
+                context.problem(failure);
+                ExitCode::FAILURE
+            }
+        },
+        _ => context.status(),
     }
 }
 
 /// A reader such as `head` that has seen enough is no error.
 fn is_closed_pipe(failure: &Failure) -> bool {
     let io_error = match failure.downcast_ref() {
-        Some(crate::archive::Error::Io(error)) => Some(error),
+        Some(folkgraph::archive::Error::Io(error)) => Some(error),
         _ => failure.downcast_ref::<std::io::Error>(),
     };
     io_error.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::output::row;
 use super::{Context, Outcome};
-use crate::intake::{self, Settings};
 
 /// Show melodies as they are read, without a store: times in quarter notes, and MIDI pitches
 #[derive(clap::Args)]
@@ -23,26 +22,20 @@ pub(super) struct Notes {
 
 impl Notes {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let settings =
-            Settings { voice: self.voice, collection: Some("notes".into()), ..Settings::default() };
+        let songs = context.read_songs(&self.paths, self.voice)?;
         let mut table = context.table(&["song", "onset", "duration", "pitch", "bar", "spelling"])?;
-        for source in intake::sources(&self.paths, &settings)? {
-            let batch = source.read(&context.progress("Reading"))?;
-            batch.warnings.iter().for_each(|warning| context.warn(warning));
-            batch.problems.iter().for_each(|problem| context.problem(problem));
-            for (id, melody) in batch.songs.iter().filter_map(|song| Some((&song.id, song.melody.as_ref()?)))
-            {
-                for note in melody.notes() {
-                    let spelling = note.pitch.spelling().map(|_| note.pitch.to_string());
-                    table.push(row![
-                        id,
-                        note.onset.to_f64(),
-                        note.duration.to_f64(),
-                        note.pitch.midi(),
-                        melody.bar_number(note.onset),
-                        spelling
-                    ])?;
-                }
+        for (id, melody) in songs.iter().filter_map(|song| Some((&song.id, song.melody.as_ref()?))) {
+            for note in melody.notes() {
+                let spelling = note.pitch.spelling().map(|_| note.pitch.to_string());
+                let bar = melody.bar_number(note.onset);
+                table.push(row![
+                    id,
+                    note.onset.to_f64(),
+                    note.duration.to_f64(),
+                    note.pitch.midi(),
+                    bar,
+                    spelling
+                ])?;
             }
         }
         Ok(table.finish()?)

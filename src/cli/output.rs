@@ -1,12 +1,10 @@
 //! Results as a table for a terminal, or as CSV, TSV or JSON.
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+pub(super) use folkgraph::table::Cell;
+use folkgraph::table::{TableFormat, TableWriter};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
-use crate::read::catalogue::spreadsheet_text;
-use crate::stats::Probability;
 
 /// The widest cell of a terminal table.
 const CELL_WIDTH: usize = 60;
@@ -23,17 +21,16 @@ impl Format {
     pub(super) fn usual() -> Self {
         if io::stdout().is_terminal() { Self::Table } else { Self::Csv }
     }
-}
 
-/// One value of a row.
-#[derive(Debug, Clone)]
-pub(super) enum Cell {
-    Empty,
-    Text(String),
-    Integer(i64),
-    Number(f64),
-    Probability(Probability),
-    Truth(bool),
+    /// The same for programs; none for a terminal.
+    pub(super) fn for_programs(self) -> Option<TableFormat> {
+        match self {
+            Self::Table => None,
+            Self::Csv => Some(TableFormat::Csv),
+            Self::Tsv => Some(TableFormat::Tsv),
+            Self::Json => Some(TableFormat::Json),
+        }
+    }
 }
 
 /// Makes a row of cells from values of any of their types.
@@ -42,66 +39,15 @@ macro_rules! row {
 }
 pub(super) use row;
 
-macro_rules! cell_from {
-    ($($from:ty => |$value:ident| $cell:expr),* $(,)?) => {
-        $(impl From<$from> for Cell {
-            fn from($value: $from) -> Self {
-                $cell
-            }
-        })*
-    };
-}
-
-cell_from! {
-    &str => |text| Self::Text(text.to_owned()),
-    &String => |text| Self::Text(text.clone()),
-    String => |text| Self::Text(text),
-    i32 => |number| Self::Integer(number.into()),
-    u32 => |number| Self::Integer(number.into()),
-    u64 => |number| Self::Integer(number as i64),
-    usize => |number| Self::Integer(number as i64),
-    f32 => |number| Self::Number(number.to_string().parse().unwrap_or(number.into())),
-    f64 => |number| Self::Number(number),
-    Probability => |p| Self::Probability(p),
-    bool => |truth| Self::Truth(truth),
-}
-
-impl<T: Into<Cell>> From<Option<T>> for Cell {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Empty, Into::into)
-    }
-}
-
-impl Cell {
-    fn exact(&self) -> Cow<'_, str> {
-        match self {
-            Self::Empty => "".into(),
-            Self::Text(text) => spreadsheet_text(text),
-            Self::Integer(number) => number.to_string().into(),
-            Self::Number(number) => number.to_string().into(),
-            Self::Probability(p) => p.to_string().into(),
-            Self::Truth(truth) => truth.to_string().into(),
-        }
-    }
-
-    fn json(&self) -> String {
-        match self {
-            Self::Text(text) => serde_json::Value::from(text.as_str()).to_string(),
-            Self::Empty => "null".into(),
-            Self::Number(number) if !number.is_finite() => "null".into(),
-            other => other.exact().into_owned(),
-        }
-    }
-
-    fn brief(&self) -> String {
-        match self {
-            Self::Text(text) => shorten(&printable(text).replace(['\n', '\t'], " ")),
-            Self::Number(number) if *number != 0.0 && number.abs() < 0.001 => format!("{number:.1e}"),
-            Self::Number(number) if number.fract() != 0.0 && number.is_finite() => format!("{number:.3}"),
-            Self::Probability(p) if p.to_f64() >= 0.001 => format!("{:.3}", p.to_f64()),
-            Self::Probability(p) => format!("{p:.1}"),
-            other => other.exact().into_owned(),
-        }
+/// A cell as a terminal shows it.
+fn brief(cell: &Cell) -> String {
+    match cell {
+        Cell::Text(text) => shorten(&printable(text).replace(['\n', '\t'], " ")),
+        Cell::Number(number) if *number != 0.0 && number.abs() < 0.001 => format!("{number:.1e}"),
+        Cell::Number(number) if number.fract() != 0.0 && number.is_finite() => format!("{number:.3}"),
+        Cell::Probability(p) if p.to_f64() >= 0.001 => format!("{:.3}", p.to_f64()),
+        Cell::Probability(p) => format!("{p:.1}"),
+        other => other.exact().into_owned(),
     }
 }
 
@@ -128,62 +74,33 @@ fn shorten(text: &str) -> String {
 }
 
 /// A table on its way out. Nothing is certain to be written before [`finish`](Self::finish).
-pub(super) struct Table {
-    columns: Vec<String>,
-    sink: Sink,
-}
-
-enum Sink {
-    Terminal(Box<dyn Write>, Vec<Vec<Cell>>),
-    Delimited(Box<csv::Writer<Box<dyn Write>>>),
-    Json(BufWriter<Box<dyn Write>>, usize),
+pub(super) enum Table {
+    Terminal { out: Box<dyn Write>, columns: Vec<String>, rows: Vec<Vec<Cell>> },
+    Exact(TableWriter<Box<dyn Write>>),
 }
 
 impl Table {
     pub(super) fn new(format: Format, columns: &[&str], out: Box<dyn Write>) -> io::Result<Self> {
-        let sink = match format {
-            Format::Table => Sink::Terminal(out, Vec::new()),
-            Format::Json => Sink::Json(BufWriter::new(out), 0),
-            Format::Csv | Format::Tsv => {
-                let separator = if format == Format::Csv { b',' } else { b'\t' };
-                let mut writer =
-                    csv::WriterBuilder::new().delimiter(separator).buffer_capacity(1 << 16).from_writer(out);
-                writer
-                    .write_record(
-                        columns
-                            .iter()
-                            .map(|name| spreadsheet_text(name.trim_start_matches('.')).into_owned()),
-                    )
-                    .map_err(io_error)?;
-                Sink::Delimited(Box::new(writer))
-            }
+        let Some(format) = format.for_programs() else {
+            return Ok(Self::Terminal {
+                out,
+                columns: columns.iter().map(|&it| it.to_owned()).collect(),
+                rows: Vec::new(),
+            });
         };
-        Ok(Self { columns: columns.iter().map(|&name| name.to_owned()).collect(), sink })
+        let columns = columns.iter().map(|name| name.trim_start_matches('.').to_owned()).collect();
+        TableWriter::new(format, columns, out).map(Self::Exact)
     }
 
     /// Whether a person reads it, so that it may fold and shorten.
     pub(super) fn is_for_reading(&self) -> bool {
-        matches!(self.sink, Sink::Terminal(..))
+        matches!(self, Self::Terminal { .. })
     }
 
     pub(super) fn push(&mut self, cells: Vec<Cell>) -> io::Result<()> {
-        match &mut self.sink {
-            Sink::Terminal(_, rows) => rows.push(cells),
-            Sink::Delimited(writer) => {
-                cells
-                    .iter()
-                    .try_for_each(|cell| writer.write_field(cell.exact().as_bytes()))
-                    .map_err(io_error)?;
-                writer.write_record(None::<&[u8]>).map_err(io_error)?;
-            }
-            Sink::Json(out, written) => {
-                let member = |(name, cell): (&String, &Cell)| {
-                    format!("{}: {}", Cell::from(name.trim_start_matches('.')).json(), cell.json())
-                };
-                let members: Vec<_> = self.columns.iter().zip(&cells).map(member).collect();
-                write!(out, "{}\n  {{{}}}", if *written == 0 { "[" } else { "," }, members.join(", "))?;
-                *written += 1;
-            }
+        match self {
+            Self::Terminal { rows, .. } => rows.push(cells),
+            Self::Exact(writer) => writer.push(&cells)?,
         }
         Ok(())
     }
@@ -195,21 +112,10 @@ impl Table {
     }
 
     pub(super) fn finish(self) -> io::Result<()> {
-        match self.sink {
-            Sink::Terminal(out, rows) => align(&self.columns, &rows, BufWriter::new(out)),
-            Sink::Delimited(mut writer) => writer.flush(),
-            Sink::Json(mut out, written) => {
-                writeln!(out, "{}", if written == 0 { "[]" } else { "\n]" }).and_then(|()| out.flush())
-            }
+        match self {
+            Self::Terminal { out, columns, rows } => align(&columns, &rows, BufWriter::new(out)),
+            Self::Exact(writer) => writer.finish(),
         }
-    }
-}
-
-/// The library's own conversion hides a closed pipe.
-fn io_error(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
     }
 }
 
@@ -218,7 +124,7 @@ fn align(names: &[String], rows: &[Vec<Cell>], mut out: impl Write) -> io::Resul
     for (index, name) in names.iter().enumerate().filter(|(_, name)| !name.starts_with('.')) {
         let is_text = rows.iter().any(|row| matches!(row[index], Cell::Text(_) | Cell::Truth(_)));
         let mut texts = vec![printable(name), String::new()];
-        texts.extend(rows.iter().map(|row| row[index].brief()));
+        texts.extend(rows.iter().map(|row| brief(&row[index])));
         let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
         texts[1] = "─".repeat(width);
         for (line, text) in lines.iter_mut().zip(texts) {

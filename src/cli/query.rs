@@ -3,17 +3,16 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use folkgraph::archive::{self, Caveat, LentAnswer as Answer, SHIPPED, Shipped, abbreviated, write_answer};
+use folkgraph::read::text;
 use oxigraph::io::RdfFormat;
 use oxigraph::model::TermRef;
+use oxigraph::model::vocab::xsd;
 use oxigraph::sparql::results::QueryResultsFormat;
 
 use super::context::assignment;
 use super::output::{Cell, Format, row};
 use super::{Context, Outcome};
-use crate::archive::queries::{self, SHIPPED, Shipped};
-use crate::archive::vocab::{self, fg, xsd};
-use crate::read::text;
-use crate::store::sparql::Answer;
 
 /// A terminal shows this many rows of a built-in query.
 const ROWS_FOR_READING: usize = 50;
@@ -62,40 +61,51 @@ impl Query {
         let text = match (self.expression, shipped, name) {
             (Some(text), ..) => text,
             (_, Some(shipped), _) => shipped.text.to_owned(),
-            (.., Some(name)) if name == "-" || Path::new(&name).exists() => read_sparql(name.as_ref())?,
-            (.., Some(name)) => return Err(format!("`{name}` is neither a file nor a built-in query; `folkgraph query` lists those, and -e takes a query's text").into()),
-            (.., None) => {
-                let describe = |query: &Shipped| row![query.name, query.parameters().join(" "), query.question()];
-                return context.table(&["name", "parameters", "question"])?.rows(SHIPPED.iter().map(describe));
-            }
+            (.., Some(name)) => read_query_file(&name)?,
+            (.., None) => return list_shipped(context),
         };
         if self.show {
             return Ok(io::stdout().write_all(text.as_bytes())?);
         }
-        for argument in &self.arguments {
-            let first = shipped
-                .and_then(|shipped| Some(((*shipped.parameters().first()?).to_owned(), argument.clone())));
-            self.param.push(
-                assignment(argument)
-                    .or_else(|hint| first.ok_or(format!("`{argument}` is no parameter; {hint}")))?,
-            );
+        // A bare value is for the first parameter of a built-in query.
+        let first_parameter = shipped.and_then(|shipped| shipped.parameters().first().copied());
+        for argument in self.arguments {
+            self.param.push(match (assignment(&argument), first_parameter) {
+                (Ok(parameter), _) => parameter,
+                (Err(_), Some(variable)) => (variable.to_owned(), argument),
+                (Err(hint), None) => return Err(format!("`{argument}` is no parameter; {hint}").into()),
+            });
         }
-        context.read(|graph| {
-            let mut query = graph.parse_query(&text)?;
-            self.param.iter().try_for_each(|(variable, value)| graph.bind(&mut query, variable, value))?;
-            let rows = print(context, graph.query(query)?, if shipped.is_some() { ROWS_FOR_READING } else { usize::MAX })?;
-            let is_about_rules = text.contains("fg:pValue") || text.contains("fg:concept") || text.contains("fg:Rule");
-            if (is_about_rules || text.contains("fg:Suggestion") || text.contains("fg:suggests")) && context.note_withheld_findings(graph) {
-                return Ok(());
-            }
-            if is_about_rules && graph.stale_analyses().next().is_some() {
+
+        let query = archive::Query { text, parameters: self.param, ..Default::default() };
+        let most_rows = if shipped.is_some() { ROWS_FOR_READING } else { usize::MAX };
+        let archive = context.shown()?;
+        let rows = archive.query_with(&query, |answer| print(context, answer, most_rows))?;
+        match archive.caveat(&query)? {
+            Some(Caveat::Withheld) => context.note_withheld_findings(),
+            Some(Caveat::Stale) => {
                 context.warn("songs or labels have changed since some findings were made; `folkgraph analyse` renews them");
-            } else if is_about_rules && rows == Some(0) && graph.instances(fg::ANALYSIS).next().is_none() {
+            }
+            Some(Caveat::Unanalysed) if rows == Some(0) => {
                 context.note("Nothing has been analysed yet; run `folkgraph analyse`.");
             }
-            Ok(())
-        })
+            _ => {}
+        }
+        Ok(())
     }
+}
+
+fn read_query_file(name: &str) -> Outcome<String> {
+    if name == "-" || Path::new(name).exists() {
+        return read_sparql(name.as_ref());
+    }
+    let ways = "`folkgraph query` lists those, and -e takes a query's text";
+    Err(format!("`{name}` is neither a file nor a built-in query; {ways}").into())
+}
+
+fn list_shipped(context: &Context) -> Outcome {
+    let describe = |query: &Shipped| row![query.name, query.parameters().join(" "), query.question()];
+    context.table(&["name", "parameters", "question"])?.rows(SHIPPED.iter().map(describe))
 }
 
 /// Prints results, and returns their number if they were a table.
@@ -106,7 +116,7 @@ fn print(context: &Context, results: Answer<'_>, rows_for_reading: usize) -> Out
             let is_json = context.format.is_some_and(|format| format == Format::Json);
             let graph_format =
                 if is_json { RdfFormat::JsonLd { profile: Default::default() } } else { RdfFormat::Turtle };
-            queries::write_answer(results, QueryResultsFormat::Json, graph_format, out())?;
+            write_answer(results, QueryResultsFormat::Json, graph_format, out())?;
             writeln!(io::stdout())?;
         }
         (Answer::Boolean(answer), _) => writeln!(io::stdout(), "{answer}")?,
@@ -159,7 +169,7 @@ fn exact(term: TermRef<'_>) -> Cell {
 
 fn readable(term: TermRef<'_>) -> Cell {
     let cell = match term {
-        TermRef::NamedNode(iri) => Some(vocab::abbreviated(iri.as_str()).into()),
+        TermRef::NamedNode(iri) => Some(abbreviated(iri.as_str()).into()),
         TermRef::Literal(literal) if literal.datatype() == xsd::INTEGER => {
             literal.value().parse().ok().map(Cell::Integer)
         }

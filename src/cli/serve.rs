@@ -1,14 +1,14 @@
 //! `folkgraph serve` and `publish`.
 
-use std::collections::BTreeMap;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
+
+use folkgraph::archive::{Access, Destination, PublishError};
 
 use super::context::count;
 use super::export::Leaving;
 use super::{Context, Outcome};
-use crate::archive::Access;
-use crate::web::{self, Publisher, Server, Settings};
+use crate::web::{self, Server, Settings};
 
 /// Shorter tokens can be guessed.
 const LEAST_TOKEN_LENGTH: usize = 8;
@@ -90,14 +90,14 @@ impl Command {
         match self {
             Self::Serve(command) => command.run(context),
             Self::Publish(command) => command.run(context),
-            Self::Worker { megabytes } => Ok(web::work(&context.store, megabytes)?),
+            Self::Worker { megabytes } => Ok(web::work(context.archive.path(), megabytes)?),
         }
     }
 }
 
 impl Serve {
     fn run(self, context: &Context) -> Outcome {
-        if context.access == Access::Private {
+        if context.archive.access() == Access::Private {
             return Err(
                 "a server shows what is withheld only to the holder of the token; use --curate".into()
             );
@@ -119,59 +119,26 @@ impl Serve {
             hosts,
             cors,
         };
-        let server = Server::bind(&context.store, settings)?;
+        let server = Server::bind(context.archive.path(), settings)?;
         let address = server.address()?;
         context.note(format!(
             "Serving http://{address}/ with SPARQL at http://{address}/sparql (Ctrl-C stops it)"
         ));
-        made.into_iter().for_each(|token| {
-            context.note(format!("To review, sign in at http://{address}/login with the token {token}"))
-        });
+        if let Some(token) = made {
+            context.note(format!("To review, sign in at http://{address}/login with the token {token}"));
+        }
         Ok(server.run()?)
     }
 }
 
 impl Publish {
     fn run(self, context: &Context) -> Outcome {
-        let (archive, publisher) =
-            (context.open()?, Publisher::new(&self.url, self.user.as_deref(), self.token.as_deref()));
-        // What was sent before is remembered, so that a graph which has since gone or been withheld goes there too.
-        let memory = format!("published/{:032x}", xxhash_rust::xxh3::xxh3_128(self.url.as_bytes()));
-        let mut sent = Vec::new();
-        let outcome = archive.read(context.access, |graph| {
-            sent = String::from_utf8_lossy(graph.blob(&memory).unwrap_or_default())
-                .lines()
-                .map(str::to_owned)
-                .collect();
-            let mut graphs: BTreeMap<_, Vec<_>> =
-                sent.iter().map(|name| (name.clone(), Vec::new())).collect();
-            let mut by_id = BTreeMap::<_, Vec<_>>::new();
-            // Other servers repeat a triple for each graph that holds it, so each is sent in one graph only.
-            let mut quads: Vec<_> = graph.exported(self.leaving.parts()).collect();
-            quads.dedup_by_key(|quad| (quad.subject, quad.predicate, quad.object));
-            quads.into_iter().for_each(|quad| by_id.entry(quad.graph).or_default().push(quad));
-            graphs.extend(
-                by_id
-                    .into_iter()
-                    .filter(|(id, _)| graph.term(*id).is_named_node())
-                    .map(|(id, quads)| (graph.text(id).to_owned(), quads)),
-            );
-            for (name, quads) in &graphs {
-                publisher.put(graph, name, quads)?;
-                sent.retain(|known| known != name);
-                sent.extend((!quads.is_empty()).then(|| name.clone()));
-            }
-            context.note(format!(
-                "Sent {} in {}.",
-                count(graphs.values().map(Vec::len).sum(), "triple"),
-                count(sent.len(), "graph")
-            ));
-            Ok(())
-        });
-        context.edit(&archive, |edit| {
-            edit.set_blob(&memory, Some(sent.join("\n").as_bytes()));
-            Ok(())
-        })?;
-        outcome
+        let destination = Destination { url: self.url, user: self.user, token: self.token };
+        let sent = match context.archive.publish(&destination, self.leaving.parts()) {
+            Err(PublishError::Archive(error)) => return Err(error.into()),
+            outcome => outcome?,
+        };
+        context.note(format!("Sent {} in {}.", count(sent.triples, "triple"), count(sent.graphs, "graph")));
+        Ok(())
     }
 }

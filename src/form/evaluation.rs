@@ -1,13 +1,13 @@
 //! Cross-validation by artist.
 
-use indicatif::ProgressBar;
 use rustc_hash::FxHashMap;
 
 use super::{CLASSES, Error, Method, Model};
-use crate::labels::fold;
 use crate::music::chart::AnnotatedChart;
+use crate::progress::Progress;
 use crate::stats::folds::Folds;
 use crate::stats::metrics::Confusion;
+use crate::text::fold;
 
 /// For each method, the seconds of each class that were tagged as each, by models that never saw the artist.
 /// A chart that names no artist is a group of its own. Lines of no known class are not scored.
@@ -16,22 +16,23 @@ pub fn evaluate(
     methods: &[Method],
     folds: usize,
     seed: u64,
-    progress: &ProgressBar,
+    progress: &dyn Progress,
 ) -> Result<Vec<Confusion>, Error> {
     let songs: Vec<_> = songs.iter().copied().filter(|song| song.has_known_sections()).collect();
     let splits = Folds::grouped(&vec![0; songs.len()], &artists(&songs), folds, seed).splits();
     if splits.len() < 2 {
         return Err(Error::OneArtist);
     }
-    progress.set_length(splits.len() as u64);
+    progress.expect(splits.len());
     let mut confusions = vec![Confusion::new(CLASSES); methods.len()];
-    for split in progress.wrap_iter(splits.into_iter()) {
+    for split in splits {
         let seen: Vec<_> = split.train.iter().map(|&song| songs[song]).collect();
         let model =
             if methods.contains(&Method::SemiMarkov) { Model::train(&seen)? } else { Model::counted(&seen) };
         for (&method, confusion) in methods.iter().zip(&mut confusions) {
             split.test.iter().for_each(|&song| score(&model, method, songs[song], confusion));
         }
+        progress.advance();
     }
     Ok(confusions)
 }

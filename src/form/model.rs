@@ -15,7 +15,7 @@ const SIGNATURE: &[u8] = b"folkgraph form model 1\n";
 const ROW_BYTES: usize = 4 + WIDTH;
 
 /// A way to tag a chart.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
     /// Repetition, length, position, order and harmony
@@ -30,6 +30,9 @@ pub enum Method {
 }
 
 impl Method {
+    /// Every method.
+    pub const ALL: [Self; 4] = [Self::SemiMarkov, Self::RootHmm, Self::PhraseHmm, Self::AlwaysVerse];
+
     /// The name that users type.
     pub fn name(self) -> &'static str {
         ["semi-markov", "root-hmm", "phrase-hmm", "always-verse"][self as usize]
@@ -142,7 +145,7 @@ mod tests {
         let model = Model::built_in().unwrap();
         for text in ["0 | N |\n0 end".to_owned(), "5 | C | x3\n".repeat(40) + "9000 end"] {
             let chart = crate::read::billboard::parse(&text).unwrap().chart;
-            for &method in <Method as clap::ValueEnum>::value_variants() {
+            for method in Method::ALL {
                 let lines = model.tag(&chart, method).into_iter().flat_map(|section| section.lines);
                 assert!(lines.eq(0..chart.lines.len()), "{method:?}");
             }

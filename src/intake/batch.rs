@@ -8,20 +8,23 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Digest, Song, files};
-use crate::labels::fold;
 use crate::read::Error;
 use crate::read::catalogue::{Column, Field, Role};
+use crate::text::fold;
 
 /// The songs of one collection, read and ready to be stored.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub struct Batch {
     /// The songs that could be read.
+    #[serde(skip)]
     pub songs: Vec<Song>,
     /// Those that could not.
+    #[serde(skip)]
     pub failed: Vec<Failed>,
     /// Whether a table or row could not be read at all, so that nobody knows which files it speaks of.
     pub has_unread_rows: bool,
     /// The catalogues.
+    #[serde(skip)]
     pub tables: Vec<Table>,
     /// What became of each column and header field.
     pub columns: Vec<Column>,
@@ -31,6 +34,7 @@ pub struct Batch {
     pub problems: Vec<Error>,
     /// What was passed over or guessed.
     pub warnings: Vec<String>,
+    #[serde(skip)]
     pub(super) headers: FxHashSet<String>,
 }
 
@@ -132,6 +136,12 @@ impl Batch {
     /// Whether a table or a file's header has a column of a name.
     pub fn has_column(&self, name: &str) -> bool {
         self.columns.iter().any(|column| fold(&column.header) == fold(name))
+    }
+
+    /// Whether a column fills the field of a name.
+    pub(super) fn fills(&self, name: &str) -> bool {
+        let mut fields = self.columns.iter().filter_map(|column| column.field.as_deref()?.strip_prefix(name));
+        fields.any(|rest| rest.is_empty() || rest.starts_with(['@', ',']))
     }
 
     /// The error for a name that no column has.

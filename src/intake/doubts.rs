@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::song::Place;
 use super::{Batch, Song};
-use crate::labels::{Kind, fold};
+use crate::labels::Kind;
 use crate::read::Error;
 use crate::read::catalogue::{Field, Record};
+use crate::text::fold;
 
 /// Some places in words: `rows 2 and 7`, or the files if they are not all rows of one table.
 fn in_words(places: &[&Place]) -> String {

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::{Settings, Source};
-use crate::labels::fold;
 use crate::read::catalogue::{self, Column, Entry, Row, Sheet};
+use crate::text::fold;
 
 /// The column with a song's collection.
 pub const COLLECTION: &str = "collection";

@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::{chart, recording};
-use crate::labels::fold;
 use crate::read::{Error, Format, catalogue};
+use crate::text::fold;
 
 /// Whether a file holds songs.
 pub fn is_music(path: &Path) -> bool {

@@ -9,7 +9,7 @@
 //! let folder = tempfile::tempdir()?;
 //! std::fs::write(folder.path().join("catalogue.csv"), "id,genre\n1,lullaby\n1,dance\n2,dance\n")?;
 //! let source = intake::sources(&[folder.path().into()], &Settings::default())?.remove(0);
-//! let batch = source.read(&indicatif::ProgressBar::hidden())?;
+//! let batch = source.read(&())?;
 //! assert_eq!(batch.songs.len(), 1);
 //! assert!(batch.problems[0].to_string().contains("rows 2 and 3 have the same id"));
 //! # Ok::<_, Box<dyn std::error::Error>>(())
@@ -32,7 +32,7 @@ mod source;
 pub use batch::{Batch, Failed, Table};
 pub use digest::Digest;
 pub use files::{catalogues_in, is_music, lossy, resolved, usual_collection};
-pub use settings::{Names, Settings};
+pub use settings::{Names, Settings, scheme_named};
 pub use slips::near_duplicates;
 pub use song::{Place, Song, book};
-pub use source::{EarlierRows, Source, sources};
+pub use source::{EarlierRows, Source, read_apart, sources};

@@ -9,9 +9,9 @@ use unicode_normalization::UnicodeNormalization;
 use super::files::{self, Finder};
 use super::job::Job;
 use super::{Batch, Digest, EarlierRows, Failed, Place, Song, Source, Table, exported};
-use crate::labels::fold;
 use crate::read::Error;
 use crate::read::catalogue::{self, Catalogue, Field, Layout, Refused, Row};
+use crate::text::fold;
 
 pub(super) struct Plan<'a> {
     source: &'a Source,

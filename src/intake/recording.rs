@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Batch, Digest, Song};
-use crate::labels::fold;
 use crate::music::contour::{Cents, Hertz, Seconds, Span};
 use crate::read::catalogue::Field;
 use crate::read::{Error, audio, contour};
@@ -15,6 +14,7 @@ use crate::recording::mode::{self, Performance};
 use crate::recording::pitch::Track;
 use crate::recording::texture::Texture;
 use crate::recording::{listen, transcribe};
+use crate::text::fold;
 
 /// What replaces a recording's extension in the name of its table of boundaries.
 const BOUNDARIES: [&str; 2] = ["songs.csv", "songs.txt"];

@@ -3,10 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
-use crate::labels::fold;
+use crate::text::{bare, fold};
 
 /// Two names that differ by a slip share their start or their end, so they sort close together, read forwards
 /// or backwards. Each is compared with this many others, which keeps the time in proportion.
@@ -33,8 +31,7 @@ struct Name<'a> {
 
 impl<'a> Name<'a> {
     fn new(path: &'a str, name: &str) -> Self {
-        let letters: Vec<_> =
-            fold(name).nfd().filter(|&c| !is_combining_mark(c) && c.is_alphanumeric()).collect();
+        let letters: Vec<_> = bare(name).chars().filter(|c| c.is_alphanumeric()).collect();
         Self { path, digits: letters.iter().filter(|c| c.is_numeric()).collect(), letters }
     }
 

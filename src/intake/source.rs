@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::plan::Plan;
 use super::{Batch, Settings, doubts, files, settings};
+use crate::progress::Progress;
 use crate::read::catalogue::{Role, Testimony};
 use crate::read::{Error, Options};
 
@@ -87,26 +87,32 @@ pub fn sources(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Source>, Er
     Ok(sources)
 }
 
+/// Reads the songs in some files, folders and catalogues that are not to be stored.
+pub fn read_apart(paths: &[PathBuf], voice: Option<String>, progress: &dyn Progress) -> Result<Batch, Error> {
+    let settings = Settings { voice, collection: Some("apart".into()), ..Settings::default() };
+    sources(paths, &settings)?.first().map_or(Ok(Batch::default()), |source| source.read(progress))
+}
+
 impl Source {
     /// Reads every song. A bad row or file becomes a problem of the batch; bad settings are an error.
-    pub fn read(&self, progress: &ProgressBar) -> Result<Batch, Error> {
+    pub fn read(&self, progress: &dyn Progress) -> Result<Batch, Error> {
         self.read_with(&|_| Vec::new(), progress)
     }
 
     /// The same, where a file that comes without its catalogue is still read as its rows said.
-    pub fn read_with(&self, earlier_rows: EarlierRows<'_>, progress: &ProgressBar) -> Result<Batch, Error> {
+    pub fn read_with(&self, earlier_rows: EarlierRows<'_>, progress: &dyn Progress) -> Result<Batch, Error> {
         let mut layout = self.settings.layout().map_err(Error::malformed)?;
         for role in &self.recalled_roles {
             layout.recall(role);
         }
         let mut batch = Batch::default();
         let jobs = Plan::new(self, &layout, &mut batch).jobs(earlier_rows);
-        progress.inc_length(jobs.len() as u64);
+        progress.expect(jobs.len());
         let options = Options { voice: self.settings.voice.clone() };
         let outcomes: Vec<Batch> = jobs
             .into_par_iter()
             .map(|job| job.read(&layout, &options))
-            .inspect(|_| progress.inc(1))
+            .inspect(|_| progress.advance())
             .collect();
         for outcome in outcomes {
             batch.absorb(outcome);
@@ -117,7 +123,10 @@ impl Source {
         // Settings that a catalogue needs are no mistake when one of its files comes alone.
         let is_judged =
             (self.is_whole || !self.is_known) && (!batch.columns.is_empty() || batch.problems.is_empty());
-        match layout.mapped_headers().find(|name| is_judged && !batch.has_column(name)) {
+        let asked = self.settings.asked_schemes().map_err(Error::malformed)?;
+        let unfilled = asked.iter().map(|kind| kind.name()).filter(|name| !batch.fills(name));
+        let missing = layout.mapped_headers().filter(|name| !batch.has_column(name)).chain(unfilled).next();
+        match missing.filter(|_| is_judged) {
             Some(name) => Err(batch.no_such_column(name)),
             None => Ok(batch),
         }

@@ -34,7 +34,7 @@ pub struct Findings<T> {
 }
 
 /// Why a class has no finding.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[expect(missing_docs, reason = "each count is the number of the class's songs that take part")]
 pub enum Silence {
     /// It has fewer songs than a finding needs.

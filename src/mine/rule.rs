@@ -12,7 +12,7 @@ pub enum Direction {
 }
 
 /// One reading of a table: `a → b`, `b → a`, `a → not b` or `b → not a`.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Rule {
     /// Whether `a` is the antecedent.
     pub from_a: bool,

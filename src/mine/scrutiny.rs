@@ -17,7 +17,7 @@ const LEAST_TUNES: u32 = 3;
 const LEAST_INFORMATION: f64 = 0.2;
 
 /// What may make songs alike for reasons other than their class.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub enum Confounder {
     /// They are variants of one tune.
     Variants,
@@ -28,7 +28,7 @@ pub enum Confounder {
 }
 
 /// The outcome of a second test.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub enum Verdict {
     /// The finding stands.
     Holds,
@@ -39,7 +39,7 @@ pub enum Verdict {
 }
 
 /// A finding, tested again.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Check {
     /// What was held constant.
     pub confounder: Confounder,

@@ -60,6 +60,11 @@ impl Side {
         self.inside.ones()
     }
 
+    /// Whether a song has the trait, if that is known.
+    pub fn has(&self, song: usize) -> Option<bool> {
+        self.settled.contains(song).then(|| self.inside.contains(song))
+    }
+
     /// The table of this trait, as `a`, against another.
     pub fn cross(&self, other: &Self) -> Table {
         self.cross_among(other, &self.shared(other))

@@ -81,7 +81,7 @@ impl Chart {
 }
 
 /// What a section does in a song.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[expect(missing_docs, reason = "ontology/form.ttl defines each")]
 pub enum SectionClass {
     Intro,

@@ -50,7 +50,7 @@ impl Span {
 }
 
 /// A frequency. Parsed from a number, perhaps followed by `Hz`, or from a note name.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, serde::Serialize)]
 pub struct Hertz(pub f32);
 
 /// A pitch as a hundred times its MIDI number, so that 440 Hz is 6,900.

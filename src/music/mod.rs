@@ -47,3 +47,16 @@ impl SyntaxError {
         Self { found: found.to_owned(), expected: expected.into() }
     }
 }
+
+/// Has some types serialised in the text form that they parse from.
+macro_rules! serialise_as_text {
+    ($($type:ty),*) => {
+        $(impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        })*
+    };
+}
+
+serialise_as_text!(Melody, Pattern, contour::Contour);

@@ -1,27 +1,17 @@
 //! Titles and lyrics reduced to plain words, in any script.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use crate::text;
 
 const LETTERS_READ: usize = 4000;
 
-/// The words of a text in lower case, one space apart. Whatever holds a digit is left out: verse numbers say
+/// The [words](text::words) of a text, one space apart. Whatever holds a digit is left out: verse numbers say
 /// nothing, and a catalogue code is an id.
 pub fn plain(text: &str) -> String {
-    let mut plain = String::new();
-    let words =
-        text.split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.contains(char::is_numeric));
-    for letter in
-        words.flat_map(|word| word.nfkc().flat_map(char::to_lowercase).chain([' '])).take(LETTERS_READ)
-    {
-        if letter.is_alphabetic() || is_combining_mark(letter) {
-            plain.push(letter);
-        } else if !plain.is_empty() && !plain.ends_with(' ') {
-            plain.push(' ');
-        }
-    }
-    plain.truncate(plain.trim_end().len());
-    plain
+    let pieces = text.split(|c: char| c.is_whitespace() || c == '_');
+    let without_codes = pieces.filter(|piece| !piece.contains(char::is_numeric));
+    let start: String =
+        without_codes.flat_map(|piece| piece.chars().chain([' '])).take(LETTERS_READ).collect();
+    text::words(&start).join(" ")
 }
 
 /// The plain words of a title, without a closing remark in brackets. That is where cataloguers put their

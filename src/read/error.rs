@@ -78,3 +78,9 @@ impl fmt::Display for Error {
         self.cause.fmt(f)
     }
 }
+
+impl serde::Serialize for Error {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

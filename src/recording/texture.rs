@@ -7,7 +7,7 @@ use super::pitch::Track;
 use super::vector::quantile;
 
 /// What sounds in a recording.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub enum Texture {
     /// One voice or instrument, or several in close unison.
     Solo,

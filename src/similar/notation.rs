@@ -2,27 +2,37 @@
 //!
 //! A leading `^` ties the match to the start of a song, and a closing `~2` allows two errors.
 
-use clap::ValueEnum;
-
 use super::{Query, QueryError};
 use crate::music::{Quarters, SyntaxError};
 use crate::read::abc_fragment;
 
 /// How a fragment is written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
     /// Semitones from note to note: +2 +2 -4
-    #[value(alias = "intervals")]
     Interval,
     /// Up, down or repeat: UUDR, or up up down same
     Contour,
     /// Lengths of notes, at any speed: 1 1/2 1/2 2
-    #[value(alias = "duration")]
     Rhythm,
     /// Notes in ABC, of which the intervals must match: GAB c2
     Abc,
     /// Notes in ABC, of which the rhythm must match too
     Melody,
+}
+
+impl Notation {
+    /// The notation of a name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "interval" | "intervals" => Some(Self::Interval),
+            "contour" => Some(Self::Contour),
+            "rhythm" | "duration" => Some(Self::Rhythm),
+            "abc" => Some(Self::Abc),
+            "melody" => Some(Self::Melody),
+            _ => None,
+        }
+    }
 }
 
 impl Query {
@@ -56,7 +66,7 @@ impl Query {
 
 fn named(text: &str) -> Option<(Notation, &str)> {
     let (name, rest) = text.split_at(text.find([':', '['])?);
-    Some((Notation::from_str(name.trim(), true).ok()?, rest.strip_prefix(':').unwrap_or(rest)))
+    Some((Notation::named(name)?, rest.strip_prefix(':').unwrap_or(rest)))
 }
 
 fn guess(text: &str) -> Notation {

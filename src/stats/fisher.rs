@@ -5,7 +5,7 @@ use statrs::function::factorial::ln_factorial;
 use super::Probability;
 
 /// A two-by-two table, by its margins: of `total` songs, `a` have one trait, `b` another, and `both` both.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize)]
 #[expect(missing_docs, reason = "the type's description defines them")]
 pub struct Table {
     pub both: u32,

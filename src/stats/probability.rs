@@ -35,6 +35,13 @@ impl Probability {
     }
 }
 
+/// As text, since it may be too small for a number.
+impl serde::Serialize for Probability {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl Eq for Probability {}
 
 impl Ord for Probability {

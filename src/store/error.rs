@@ -10,7 +10,7 @@ use super::FORMAT_VERSION;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// There is no store in the folder.
-    #[error("there is no store at {0}; import something first, or name a store with --store")]
+    #[error("there is no store at {0}")]
     Missing(PathBuf),
     /// A backup would overwrite a store.
     #[error("{0} already holds a store; name a new folder")]

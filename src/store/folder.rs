@@ -24,10 +24,6 @@ impl Folder {
         Self(path.to_owned())
     }
 
-    pub(super) fn path(&self) -> &Path {
-        &self.0
-    }
-
     pub(super) fn has_data(&self) -> bool {
         self.0.join(DATA).exists()
     }

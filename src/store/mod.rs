@@ -2,26 +2,6 @@
 //!
 //! Terms are numbered by a dictionary, and quads of those [`Id`]s are kept sorted in two orders. Every quad
 //! is in a named graph; the default graph of a query is the set of all their triples. Start at [`Store`].
-//!
-//! ```
-//! use folkgraph::store::{Error, Pattern, Quad, Store};
-//! use oxigraph::model::{LiteralRef, NamedNodeRef};
-//!
-//! let folder = tempfile::tempdir()?;
-//! let store = Store::create(folder.path())?;
-//! let mut transaction = store.write()?;
-//! let thing = transaction.intern(NamedNodeRef::new("http://example.org/thing")?);
-//! let seven = transaction.intern(LiteralRef::new_simple_literal("007"));
-//! transaction.insert(Quad::new(thing, thing, seven, thing));
-//! transaction.commit()?;
-//!
-//! store.read(|view| {
-//!     let quad = view.quads(Pattern::ANY).next().expect("one quad");
-//!     assert_eq!(view.text(quad.object), "007");
-//!     Ok::<_, Error>(())
-//! })?;
-//! # Ok::<_, Box<dyn std::error::Error>>(())
-//! ```
 
 mod block;
 mod check;
@@ -33,6 +13,8 @@ mod quad;
 mod scan;
 pub mod sparql;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod transaction;
 mod view;
 
@@ -95,11 +77,6 @@ impl Store {
     /// A reader that may not write the folder cannot register with LMDB, so writers wait for it instead.
     fn pause_writers(&self) -> Result<Option<File>, Error> {
         if self.is_read_only { self.folder.hold_writers() } else { Ok(None) }
-    }
-
-    /// The folder that holds the store.
-    pub fn path(&self) -> &Path {
-        self.folder.path()
     }
 
     /// Runs `read` on the latest committed state, which stays as it is meanwhile.

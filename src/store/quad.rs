@@ -91,7 +91,6 @@ pub fn reachable<I: IntoIterator<Item = Id>>(
 
 /// A triple in a named graph.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(missing_docs, reason = "the fields are RDF's own nouns")]
 pub struct Quad {
     pub subject: Id,
     pub predicate: Id,
@@ -142,7 +141,6 @@ pub(super) enum Order {
 
 /// A quad with gaps, each of which matches anything.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the fields are RDF's own nouns")]
 pub struct Pattern {
     pub subject: Option<Id>,
     pub predicate: Option<Id>,

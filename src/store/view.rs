@@ -68,11 +68,6 @@ impl<'a> View<'a> {
         self.hidden.is_some_and(|hidden| hidden.contains(id))
     }
 
-    /// A number that differs after every commit.
-    pub fn version(&self) -> usize {
-        self.txn.id()
-    }
-
     /// The number of a term, or [`Id::ABSENT`].
     pub fn id<'t>(&self, term: impl Into<TermRef<'t>>) -> Id {
         let hash = dictionary::encode(term.into(), &mut Vec::with_capacity(128));

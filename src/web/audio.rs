@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use axum::http::StatusCode;
 
 use super::http::{FilePart, Outcome, Refusal, Reply, Request};
-use crate::archive::recording::Audio;
-use crate::recording::excerpt;
+use folkgraph::archive::Audio;
+use folkgraph::recording::excerpt;
 
 /// How many excerpts are kept. A player asks for one several times.
 const KEPT: usize = 16;

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -82,8 +83,19 @@ impl Backlog {
     }
 }
 
+impl IntoResponse for Reply {
+    fn into_response(self) -> Response {
+        let header = |(name, value): (String, String)| {
+            Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
+        };
+        let headers: HeaderMap = self.headers.into_iter().filter_map(header).collect();
+        let body = self.file.map_or_else(|| self.body.into(), streamed);
+        (StatusCode::from_u16(self.status).unwrap_or_default(), headers, body).into_response()
+    }
+}
+
 /// A part of a file as a body, read as fast as the client takes it.
-pub(super) fn streamed(FilePart { file, range }: FilePart) -> Body {
+fn streamed(FilePart { file, range }: FilePart) -> Body {
     let piece = move |start: u64| {
         let file = Arc::clone(&file);
         let read = move || {

@@ -2,14 +2,14 @@
 
 use std::net::IpAddr;
 
-use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri};
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
+use axum::response::Response;
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 
 use super::http::{FORM, Outcome, Refusal, Reply, Request};
-use super::{Settings, Site, connections};
-use crate::archive::Access;
+use super::{Settings, Site};
+use folkgraph::archive::Access;
 
 /// The largest request: ample for a query, and for a curator a whole graph.
 const PUBLIC_BODY_MEGABYTES: usize = 4;
@@ -31,7 +31,7 @@ pub fn new_secret() -> std::io::Result<String> {
 /// Checks the host and the credentials, and reads the body.
 pub(super) async fn admit(site: &Site, request: axum::extract::Request) -> Outcome<Request> {
     let (parts, body) = request.into_parts();
-    let base = site.archive.iris()?.base().parse::<Uri>().unwrap_or_default();
+    let base = site.archive.base()?.parse::<Uri>().unwrap_or_default();
     // A proxy may pass the base's path on or take it off.
     let path = parts.uri.path();
     let path = path.strip_prefix(base.path()).unwrap_or(path.strip_prefix('/').unwrap_or(path)).to_owned();
@@ -128,23 +128,22 @@ fn is_same_secret(offered: &str, secret: &str) -> bool {
         && offered.bytes().zip(secret.bytes()).fold(0, |sum, (a, b)| std::hint::black_box(sum | a ^ b)) == 0
 }
 
-pub(super) fn log_in_or_out(site: &Site, request: &Request) -> Outcome {
-    let secure = if request.header("origin").is_some_and(|origin| origin.starts_with("https:")) {
-        "; Secure"
-    } else {
-        ""
-    };
-    let cookie =
-        |value: &str, more: &str| format!("{COOKIE}={value}; HttpOnly; SameSite=Strict{secure}{more}");
-    if request.path == "logout" {
-        return Ok(Reply::see_other("./".into()).with("set-cookie", cookie("", "; Max-Age=0")));
-    }
+pub(super) fn log_in(site: &Site, request: &Request) -> Outcome {
     match site.settings.token.as_deref().zip(request.parameter("token")) {
         Some((token, offered)) if is_same_secret(offered, token) => {
-            Ok(Reply::see_other("review".into()).with("set-cookie", cookie(&site.session, "")))
+            Ok(Reply::see_other("review".into()).with("set-cookie", cookie(request, &site.session)))
         }
         _ => Ok(Reply::see_other("login?wrong".into())),
     }
+}
+
+pub(super) fn log_out(_: &Site, request: &Request) -> Outcome {
+    Ok(Reply::see_other("./".into()).with("set-cookie", cookie(request, "") + "; Max-Age=0"))
+}
+
+fn cookie(request: &Request, value: &str) -> String {
+    let is_secure = request.header("origin").is_some_and(|origin| origin.starts_with("https:"));
+    format!("{COOKIE}={value}; HttpOnly; SameSite=Strict{}", if is_secure { "; Secure" } else { "" })
 }
 
 /// The value of `Access-Control-Allow-Origin`, if the request comes from a site that was allowed.
@@ -162,22 +161,22 @@ pub(super) fn preflight() -> Reply {
 }
 
 /// Adds the headers of every reply. An allowed site may send no `Authorization`, so it gets public data at most.
-pub(super) fn seal(mut reply: Reply, access: Access, origin: Option<String>) -> Response {
-    if let Some(origin) = origin.filter(|_| access == Access::Public) {
-        reply = reply
-            .with("access-control-allow-origin", origin)
-            .with("access-control-allow-headers", "accept, content-type");
+pub(super) fn seal(mut response: Response, access: Access, origin: Option<String>) -> Response {
+    let headers = response.headers_mut();
+    let origin =
+        origin.filter(|_| access == Access::Public).and_then(|origin| HeaderValue::try_from(origin).ok());
+    if let Some(origin) = origin {
+        headers.insert("access-control-allow-origin", origin);
+        headers.insert("access-control-allow-headers", HeaderValue::from_static("accept, content-type"));
     }
-    let reply = reply
-        .with("cache-control", if access == Access::Private { "private, no-store" } else { "no-cache" })
-        .with("vary", "Accept, Authorization, Cookie, Origin")
-        .with("content-security-policy", CONTENT_POLICY)
-        .with("referrer-policy", "same-origin")
-        .with("x-content-type-options", "nosniff");
-    let header = |(name, value): (String, String)| {
-        Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
-    };
-    let headers: HeaderMap = reply.headers.into_iter().filter_map(header).collect();
-    let body = reply.file.map_or_else(|| reply.body.into(), connections::streamed);
-    (StatusCode::from_u16(reply.status).unwrap_or_default(), headers, body).into_response()
+    for (name, value) in [
+        ("cache-control", if access == Access::Private { "private, no-store" } else { "no-cache" }),
+        ("vary", "Accept, Authorization, Cookie, Origin"),
+        ("content-security-policy", CONTENT_POLICY),
+        ("referrer-policy", "same-origin"),
+        ("x-content-type-options", "nosniff"),
+    ] {
+        headers.insert(name, HeaderValue::from_static(value));
+    }
+    response
 }

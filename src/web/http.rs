@@ -8,7 +8,7 @@ use axum::body::Bytes;
 use axum::http::{HeaderMap, Method, StatusCode};
 use serde::{Deserialize, Serialize};
 
-use crate::archive::{Access, Error};
+use folkgraph::archive::{self, Access, Error, Sought};
 
 pub(super) type Outcome<T = Reply> = Result<T, Refusal>;
 
@@ -35,6 +35,11 @@ impl Request {
     /// A parameter, unless it is missing or blank.
     pub(super) fn parameter<'a>(&'a self, name: &'a str) -> Option<&'a str> {
         self.all(name).map(str::trim).find(|value| !value.is_empty())
+    }
+
+    /// The number of a page, which is the first unless a parameter says otherwise.
+    pub(super) fn page(&self, name: &str) -> usize {
+        self.parameter(name).and_then(|number| number.parse().ok()).unwrap_or(1)
     }
 
     pub(super) fn header(&self, name: &str) -> Option<&str> {
@@ -184,24 +189,28 @@ impl From<Refusal> for Reply {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         match error {
-            Error::Store(error) => error.into(),
+            // The texts of these name local paths.
+            Error::Store(_) => Self::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "the store could not be read or written; run `folkgraph check` on it",
+            ),
             Error::Io(error) => error.into(),
+            Error::NotFound { sought: Sought::Resource, .. } => Self::not_found(),
             Error::NotFound { .. } => Self::new(StatusCode::NOT_FOUND, error.to_string()),
             Error::Evaluation(spareval::QueryEvaluationError::UnsupportedService(_)) => {
                 Self::bad("SERVICE is off, since this server never fetches a URL; federate from your client")
             }
+            Error::Refused(archive::Refusal::UpdateAsQuery | archive::Refusal::QueryAsUpdate) => {
+                Self::bad(format!("{error}; send it as one"))
+            }
+            Error::Refused(archive::Refusal::DerivedGraph) => {
+                Self::new(StatusCode::FORBIDDEN, error.to_string())
+            }
+            Error::Refused(archive::Refusal::Overtaken) => {
+                Self::new(StatusCode::CONFLICT, format!("{error}; go back and reload the page"))
+            }
             other => Self::bad(other.to_string()),
         }
-    }
-}
-
-// The texts of these name local paths.
-impl From<crate::store::Error> for Refusal {
-    fn from(_: crate::store::Error) -> Self {
-        Self::new(
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "the store could not be read or written; run `folkgraph check` on it",
-        )
     }
 }
 

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use folkgraph::store::{FORMAT_VERSION, Store};
+use folkgraph::archive::FORMAT_VERSION;
 
 use crate::findings::mined;
 use crate::server::Served;
@@ -153,23 +153,6 @@ fn ctrl_c_says_that_nothing_is_half_written() {
     drop(turn);
     assert_eq!(scratch.select("?x a fg:Song").len(), 5);
     scratch.ok(&["check"]);
-}
-
-#[test]
-fn a_store_from_a_newer_version_is_refused_and_left_alone() {
-    let scratch = Scratch::new();
-    scratch.import(&catalogue(5, "old"));
-    {
-        let store = Store::open(&scratch.path("folkgraph-store")).unwrap();
-        let mut transaction = store.write().unwrap();
-        transaction.set_blob("format", Some(&(FORMAT_VERSION + 1).to_be_bytes()));
-        transaction.commit().unwrap();
-    }
-    let before = std::fs::read(scratch.path("folkgraph-store/data.mdb")).unwrap();
-    for command in [&["stats"][..], &["import", "songs.csv"]] {
-        assert!(scratch.fails(command).contains("upgrade folkgraph"));
-    }
-    assert!(std::fs::read(scratch.path("folkgraph-store/data.mdb")).unwrap() == before);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test may panic")]
 
+mod agreement;
 mod audio;
 mod catalogues;
 mod curation;
@@ -15,6 +16,7 @@ mod layers;
 mod linked_data;
 mod privacy;
 mod relabel;
+mod schemes;
 mod search;
 mod server;
 mod support;

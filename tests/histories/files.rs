@@ -28,6 +28,8 @@ pub struct Files {
     pub folder: PathBuf,
     pub songs: Vec<Song>,
     pub catalogue: &'static str,
+    /// The scheme that its genres are in: genre itself, or one of the archive's own.
+    pub scheme: &'static str,
     pub access_header: Option<&'static str>,
     pub informant_header: &'static str,
     pub has_genres: bool,
@@ -60,11 +62,12 @@ pub fn read_notes(melody: &str) -> (usize, usize) {
 }
 
 impl Files {
-    pub fn new(folder: &Path, random: &mut Rng) -> Self {
+    pub fn new(folder: &Path, scheme: &'static str, random: &mut Rng) -> Self {
         let mut files = Self {
             folder: folder.to_owned(),
             songs: Vec::new(),
             catalogue: "catalogue.csv",
+            scheme,
             access_header: Some("access"),
             informant_header: "informant",
             has_genres: true,
@@ -157,7 +160,7 @@ impl Files {
             "id",
             "file",
             "title",
-            "genre",
+            self.scheme,
             "place",
             self.informant_header,
             self.access_header.unwrap_or_default(),

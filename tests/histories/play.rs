@@ -5,18 +5,17 @@ use std::fs;
 use std::path::PathBuf;
 
 use fastrand::Rng;
-use folkgraph::archive::curation::Signature;
-use folkgraph::archive::findings::{Question, Study};
-use folkgraph::archive::history::Act;
-use folkgraph::archive::import::{Doubt, Report, Request};
-use folkgraph::archive::{Access, Archive, Edit, Error, Exposure, ImportOptions, Release};
-use folkgraph::labels::Kind;
+use folkgraph::archive::{
+    Access, Archive, Dataset, Doubt, Error, Exposure, Import as Request, ImportOptions, Mining, Question,
+    Refusal, Release, Removal, Report, State, Syntax,
+};
+use folkgraph::intake::Names;
 use folkgraph::mine;
-use indicatif::ProgressBar;
+use folkgraph::table::TableFormat;
 use oxigraph::io::RdfFormat;
 use tempfile::TempDir;
 
-use crate::checks::{self, read};
+use crate::checks;
 use crate::files::{self, Files, GENRES};
 use crate::model::{Model, Scope};
 
@@ -52,9 +51,10 @@ impl Drop for History {
 impl History {
     pub fn new(seed: u64) -> Self {
         let (scratch, mut random) = (tempfile::tempdir().unwrap(), Rng::with_seed(seed));
+        let scheme = if seed.is_multiple_of(3) { "occasion" } else { "genre" };
         let history = Self {
-            archive: Archive::create(&scratch.path().join("store")).unwrap(),
-            files: Files::new(&scratch.path().join("songs"), &mut random),
+            archive: Archive::at(scratch.path().join("store")).with_access(Access::Private),
+            files: Files::new(&scratch.path().join("songs"), scheme, &mut random),
             model: Model { genre_names: Some(BTreeMap::new()), ..Model::default() },
             steps: BTreeMap::new(),
             id_holders: BTreeMap::new(),
@@ -67,8 +67,10 @@ impl History {
         let rows =
             GENRES.iter().chain(&["air"]).zip(1..).map(|(genre, id)| format!("\nother{id},{genre},Valley"));
         let others = history.scratch.path().join("others.csv");
-        fs::write(&others, format!("id,genre,place{}", rows.collect::<String>())).unwrap();
-        history.run(&Request { paths: vec![others], ..Request::default() }).unwrap();
+        fs::write(&others, format!("id,{scheme},place{}", rows.collect::<String>())).unwrap();
+        let mut request = Request { paths: vec![others], ..Request::default() };
+        request.settings.label_columns = Names::Joined(scheme.into());
+        history.run(&request).unwrap();
         history
     }
 
@@ -104,7 +106,7 @@ impl History {
         if self.last_step() > last.max(1) {
             self.steps.entry(self.last_step()).or_insert((before.clone(), Some(statements)));
         }
-        checks::nothing_is_lost(&self.archive, &self.model);
+        checks::nothing_is_lost(&self.archive, &self.model, self.files.scheme);
         checks::nothing_leaks(&self.archive, &self.model);
 
         let ids = checks::ids(&self.archive);
@@ -118,19 +120,12 @@ impl History {
 
     /// The number of the last step that can be taken back.
     fn last_step(&self) -> u64 {
-        let steps = read(&self.archive, Access::Private, |graph| graph.history().unwrap());
-        steps
-            .iter()
-            .rfind(|step| step.state == folkgraph::archive::history::State::Standing)
-            .map_or(0, |it| it.number)
+        let steps = self.archive.history().unwrap();
+        steps.iter().rfind(|step| step.state == State::Standing).map_or(0, |it| it.number)
     }
 
     fn run(&self, request: &Request) -> Result<Report, Error> {
-        self.archive.import(request.read(Some(&self.archive), &ProgressBar::hidden())?, "tester")
-    }
-
-    fn edit(&self, change: impl FnOnce(&mut Edit<'_>) -> Result<(), Error>) -> Result<Exposure, Error> {
-        Ok(self.archive.edit_as(&Act::default(), change)?.1)
+        self.archive.import(request, &())
     }
 
     /// Takes back those edits to the files after which nobody could tell which song is which.
@@ -255,11 +250,7 @@ impl History {
     fn set(&mut self, number: usize, field: &str, value: &str) -> Exposure {
         self.log.push(format!("set {number} {field} {value}"));
         let id = &checks::ids(&self.archive)[&number];
-        let set = |edit: &mut Edit<'_>| {
-            let song = edit.graph().find_song(id)?;
-            edit.set_field(song, field, &[value.to_owned()], &Signature::default())
-        };
-        self.edit(set).unwrap()
+        self.archive.set(id, field, &[value.to_owned()]).unwrap().exposure
     }
 
     fn set_access(&mut self, number: usize) -> Exposure {
@@ -272,26 +263,18 @@ impl History {
         let genre = GENRES[self.random.usize(..GENRES.len())];
         let Some(name) = self.model.genre_name(genre) else { return Exposure::default() };
         self.model.stored.get_mut(&number).unwrap().decided_genre = Some(genre.into());
-        self.set(number, "genre", &name)
+        self.set(number, self.files.scheme, &name)
     }
 
     /// Renames, moves or merges a label, unless that would make a cycle.
-    fn change_label(&mut self, kind: Kind, name: &str, how: u8, other: &str) -> Option<Exposure> {
+    fn change_label(&mut self, scheme: &str, name: &str, how: u8, other: &str) -> Option<Exposure> {
         self.log.push(format!("{} {name}, {other}", ["rename", "move", "merge"][usize::from(how)]));
-        let by = Signature::default();
-        let change = |edit: &mut Edit<'_>| {
-            let class = edit.graph().find_class(kind, name)?;
-            if how == 0 {
-                return edit.rename_class(kind, class, other, None, &by);
-            }
-            let other = edit.class_named(kind, other)?;
-            if how == 1 {
-                edit.move_class(kind, class, Some(other), &by)
-            } else {
-                edit.merge_classes(kind, class, other, &by)
-            }
+        let change = match how {
+            0 => self.archive.rename_label(scheme, name, other, None),
+            1 => self.archive.move_label(scheme, name, Some(other)),
+            _ => self.archive.merge_labels(scheme, name, other),
         };
-        self.edit(change).ok()
+        change.ok().map(|change| change.exposure)
     }
 
     fn change_genre(&mut self) -> Exposure {
@@ -302,7 +285,7 @@ impl History {
         };
         let how = self.random.u8(..3);
         let other = if how == 0 { self.files.fresh_name() } else { other };
-        let exposure = self.change_label(Kind::Genre, &name, how, &other);
+        let exposure = self.change_label(self.files.scheme, &name, how, &other);
         if let Some(names) = self.model.genre_names.as_mut().filter(|_| exposure.is_some() && how != 1) {
             names.entry(name.clone()).or_insert(name.clone());
             for now in names.values_mut().filter(|now| **now == name) {
@@ -316,13 +299,14 @@ impl History {
     fn change_place(&mut self, number: usize) -> Exposure {
         let (name, how) = (files::place(number), self.random.u8(..3));
         let other = if how == 2 { "Valley".into() } else { format!("{name} {}", self.files.fresh_name()) };
-        self.change_label(Kind::Place, &name, how, &other).unwrap_or_default()
+        self.change_label("place", &name, how, &other).unwrap_or_default()
     }
 
     fn remove(&mut self, number: usize) -> Exposure {
         self.log.push(format!("remove {number}"));
         let id = checks::ids(&self.archive).remove(&number).unwrap();
-        let exposure = self.edit(|edit| edit.remove_named_songs(None, &[id]).map(drop)).unwrap();
+        let exposure =
+            self.archive.remove(&Removal { songs: vec![id], ..Removal::default() }).unwrap().exposure;
         let was_restricted = self.model.stored[&number].is_restricted();
         self.model.drop_song(number);
         for (earlier, statements) in self.steps.values_mut() {
@@ -336,7 +320,7 @@ impl History {
         }
 
         let backup = self.new_path("backup");
-        self.archive.store().back_up(&backup).unwrap();
+        self.archive.back_up(&backup).unwrap();
         let bytes = String::from_utf8_lossy(&fs::read(backup.join("data.mdb")).unwrap()).to_lowercase();
         let place = Some(files::place(number))
             .filter(|_| was_restricted && !self.model.left_in_public.contains(&number));
@@ -350,24 +334,25 @@ impl History {
     fn clear_default(&mut self) -> Exposure {
         self.log.push("CLEAR DEFAULT".into());
         self.model.clear_decisions();
-        let clear = |edit: &mut Edit<'_>| {
-            let update = edit.graph().parse_update("CLEAR DEFAULT")?;
-            edit.update(update, &Signature::default()).map(drop)
-        };
-        self.edit(clear).unwrap()
+        self.archive.update("CLEAR DEFAULT", &Dataset::default()).unwrap().exposure
     }
 
     fn analyse(&mut self) -> Exposure {
         self.log.push("mine associations".into());
-        let question = Question::Associations(Kind::Genre, Kind::Place);
-        let settings = mine::Settings { checks: false, alpha: 1.0, exploratory: 3, ..Default::default() };
-        let report = read(&self.archive, Access::Public, |graph| {
-            Study::new(graph).answer(&question, &settings, None).unwrap()
-        });
+        let settings = mine::Settings { alpha: 1.0, exploratory: 3, ..Default::default() };
+        let mining = Mining { settings, ..Mining::default() };
+        // Each title is a class of its own, and a secret if its song is.
+        for other in ["place", "title"] {
+            let question = Question::Associations(self.files.scheme.into(), other.into());
+            match self.archive.with_access(Access::Public).mine(&question, &mining) {
+                Ok(_) | Err(Error::Refused(Refusal::Unlabelled(_))) => {}
+                Err(error) => panic!("{error}"),
+            }
+        }
         for (_, statements) in self.steps.values_mut() {
             *statements = None;
         }
-        self.edit(|edit| Ok(_ = edit.record(&report, 20))).unwrap()
+        Exposure::default()
     }
 
     fn undo(&mut self) -> Exposure {
@@ -398,15 +383,10 @@ impl History {
         let (path, access) =
             (self.new_path("export.csv"), [Access::Public, Access::Private][self.random.usize(..2)]);
         self.log.push(format!("export and import the {access:?} catalogue"));
-        let table = read(&self.archive, access, |graph| graph.catalogue());
-        let mut writer = csv::Writer::from_path(&path).unwrap();
-        writer.write_record(&table.header).unwrap();
-        for row in table.rows.into_iter().map(BTreeMap::from_iter) {
-            writer
-                .write_record((0..table.header.len()).map(|it| row.get(&it).map_or("", String::as_str)))
-                .unwrap();
-        }
-        drop(writer);
+        self.archive
+            .with_access(access)
+            .export_to(&Syntax::Catalogue(TableFormat::Csv).into(), &path)
+            .unwrap();
         let before = checks::statements(&self.archive);
         let report = self.run(&Request { paths: vec![path], ..Request::default() }).unwrap();
         assert_eq!(checks::statements(&self.archive), before, "the export changed something");
@@ -419,8 +399,8 @@ impl History {
             [self.random.usize(..4)];
         self.log.push(format!("restore from {format}"));
         let path = self.new_path(&format!("all.{}", format.file_extension()));
-        fs::write(&path, checks::export(&self.archive, Access::Private, format)).unwrap();
-        self.archive = Archive::create(&self.new_path("store")).unwrap();
+        fs::write(&path, checks::export(&self.archive, Syntax::Rdf(format).into())).unwrap();
+        self.archive = Archive::at(self.new_path("store")).with_access(Access::Private);
         self.steps.clear();
         // An export tells that a song is restricted, but not that this is because it was so before.
         for stored in self.model.stored.values_mut() {

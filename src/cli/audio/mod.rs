@@ -7,10 +7,10 @@ mod segment;
 use std::path::Path;
 
 use super::{Context, Outcome};
-use crate::music::contour::Seconds;
-use crate::read::audio::Summary;
+use folkgraph::music::contour::Seconds;
+use folkgraph::read::audio::Summary;
 
-pub(super) use encoder::{mode_table, show_mode_table};
+pub(super) use encoder::{note_missing_encoder, show_representations};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

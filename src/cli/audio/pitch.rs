@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use super::{rounded, time, warn_of_damage};
 use crate::cli::output::row;
 use crate::cli::{Context, Outcome};
-use crate::music::contour::Hertz;
-use crate::read::contour;
-use crate::recording::pitch::{self, Track};
-use crate::recording::texture::Texture;
-use crate::recording::transcribe;
+use folkgraph::music::contour::Hertz;
+use folkgraph::read::contour;
+use folkgraph::recording::pitch::{self, Track};
+use folkgraph::recording::texture::Texture;
+use folkgraph::recording::transcribe;
 
 /// Track the pitch of a solo voice or instrument, 100 times a second, without a store
 ///

@@ -7,9 +7,9 @@ use super::{time, warn_of_damage};
 use crate::cli::context::count;
 use crate::cli::output::row;
 use crate::cli::{Context, Outcome};
-use crate::music::contour::Span;
-use crate::read::contour;
-use crate::recording::segment::{self, Hmm, State, Tape};
+use folkgraph::music::contour::Span;
+use folkgraph::read::contour;
+use folkgraph::recording::segment::{self, Hmm, State, Tape};
 
 /// Find where each song on a tape starts and ends, in seconds, without a store
 ///

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 
 use super::read_charts;
 use crate::cli::context::count;
 use crate::cli::output::{Cell, row};
-use crate::cli::{Context, Outcome};
-use crate::form::{self, Method, Model};
-use crate::music::chart::SectionClass;
+use crate::cli::{Context, Outcome, choices};
+use folkgraph::form::{self, Method, Model};
+use folkgraph::music::chart::SectionClass;
 
 /// Learn sections from annotated charts, and keep the model in the store for `form tag`
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Evaluate {
     #[arg(value_name = "CHART", required = true)]
     paths: Vec<PathBuf>,
     /// The methods to compare [default: all]
-    #[arg(long, value_enum, value_delimiter = ',')]
+    #[arg(long, value_parser = choices::form_method(), value_delimiter = ',')]
     method: Vec<Method>,
     /// The number of folds
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u8).range(2..))]
@@ -51,14 +51,8 @@ pub(in crate::cli) struct Evaluate {
 
 impl Train {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let keep = |archive, model| {
-            context.edit(&archive, |edit| {
-                edit.set_form_model(model);
-                Ok(())
-            })
-        };
         if self.forget {
-            return keep(context.open()?, None);
+            return Ok(context.archive.set_form_model(None)?);
         }
         let charts = read_charts(context, &self.paths);
         let songs: Vec<_> =
@@ -73,9 +67,9 @@ impl Train {
         match &self.output {
             Some(path) => std::fs::write(path, model.to_bytes())
                 .map_err(|error| format!("{}: {error}", path.display()))?,
-            None => keep(context.create()?, Some(model))?,
+            None => context.archive.set_form_model(Some(model))?,
         }
-        let place = self.output.as_ref().unwrap_or(&context.store).display();
+        let place = self.output.as_deref().unwrap_or(context.archive.path()).display();
         context.note(format!("Trained on {}; the model is in {place}.", count(songs.len(), "chart")));
         Ok(())
     }
@@ -83,7 +77,7 @@ impl Train {
 
 impl Evaluate {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let methods = if self.method.is_empty() { Method::value_variants() } else { &self.method };
+        let methods = if self.method.is_empty() { &Method::ALL[..] } else { &self.method };
         let charts = read_charts(context, &self.paths);
         let songs: Vec<_> = charts.iter().map(|(_, song)| song).collect();
         let confusions =

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::output::row;
 use crate::cli::{Context, Outcome};
-use crate::form::Lettering;
-use crate::intake::{self, Settings};
+use folkgraph::form::Lettering;
 
 /// Show the lettered form of melodies, such as AABB, without a store
 #[derive(clap::Args)]
@@ -23,27 +22,23 @@ pub(in crate::cli) struct Letters {
 
 impl Letters {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let settings = Settings { collection: Some("letters".into()), ..Settings::default() };
+        let songs = context.read_songs(&self.paths, None)?;
         let columns: &[&str] = if self.strains {
             &["song", "letter", "start", "end", "bars"]
         } else {
             &["song", "form", "bars"]
         };
         let mut table = context.table(columns)?;
-        for source in intake::sources(&self.paths, &settings)? {
-            let batch = source.read(&context.progress("Reading"))?;
-            batch.problems.iter().for_each(|problem| context.problem(problem));
-            for song in &batch.songs {
-                let Some(form) = song.melody.as_ref().map(Lettering::of) else { continue };
-                if !self.strains {
-                    let bars: Vec<_> = form.0.iter().map(|strain| strain.bars.to_string()).collect();
-                    table.push(row![&song.id, form.to_string(), bars.join(" ")])?;
-                    continue;
-                }
-                for strain in form.0 {
-                    let [start, end] = [strain.time.start, strain.time.end].map(|time| time.to_f64());
-                    table.push(row![&song.id, strain.letter.to_string(), start, end, strain.bars])?;
-                }
+        for song in &songs {
+            let Some(form) = song.melody.as_ref().map(Lettering::of) else { continue };
+            if !self.strains {
+                let bars: Vec<_> = form.0.iter().map(|strain| strain.bars.to_string()).collect();
+                table.push(row![&song.id, form.to_string(), bars.join(" ")])?;
+                continue;
+            }
+            for strain in form.0 {
+                let [start, end] = [strain.time.start, strain.time.end].map(|time| time.to_f64());
+                table.push(row![&song.id, strain.letter.to_string(), start, end, strain.bars])?;
             }
         }
         Ok(table.finish()?)

@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::{Context, Outcome};
-use crate::intake::chart::files_at;
-use crate::music::chart::AnnotatedChart;
-use crate::read::billboard;
+use folkgraph::intake::chart::files_at;
+use folkgraph::music::chart::AnnotatedChart;
+use folkgraph::read::billboard;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

@@ -2,16 +2,14 @@
 
 use std::path::PathBuf;
 
+use folkgraph::archive::TimedSection;
+use folkgraph::form::{Method, Model};
 use rayon::prelude::*;
 
 use super::read_charts;
-use crate::archive::form::TimedSection;
-use crate::archive::{self, Archive};
 use crate::cli::context::count;
 use crate::cli::output::{Cell, row};
-use crate::cli::{Context, Outcome};
-use crate::form::{Method, Model};
-use crate::store;
+use crate::cli::{Context, Outcome, choices};
 
 /// Tag the sections of chord charts, from their times, bars and chords alone
 ///
@@ -27,7 +25,7 @@ pub(in crate::cli) struct Tag {
     #[arg(value_name = "CHART")]
     paths: Vec<PathBuf>,
     /// How to tag
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = Method::default().name(), value_parser = choices::form_method())]
     method: Method,
     /// Use a model that `form train --output` wrote
     #[arg(long, value_name = "FILE", requires = "paths")]
@@ -53,29 +51,16 @@ impl Tag {
 
     fn model(&self, context: &Context) -> Outcome<Model> {
         if let Some(path) = &self.model {
-            let bytes = crate::read::text::bytes(path, 1)?;
+            let bytes = folkgraph::read::text::bytes(path, 1)?;
             return Ok(Model::from_bytes(&bytes).map_err(|error| format!("{}: {error}", path.display()))?);
         }
-        match Archive::open(&context.store) {
-            Err(archive::Error::Store(store::Error::Missing(..))) => Ok(Model::built_in()?),
-            archive => Ok(archive?.read(context.access, |graph| graph.form_model())?),
-        }
+        Ok(context.archive.form_model()?)
     }
 
     fn tag_store(&self, context: &Context) -> Outcome {
-        let tagging = context.read(|graph| Ok(graph.tag_charts(&graph.songs(), self.method)?))?;
-        let tagging =
-            tagging.ok_or("no song in the store has a chord chart; import some, or name a chart")?;
-        context.edit(&context.open()?, |edit| {
-            edit.record_tagging(&tagging);
-            Ok(())
-        })?;
-        context.note(format!(
-            "The sections of {} were written to the graph.",
-            count(tagging.songs.len(), "song")
-        ));
-        let rows =
-            tagging.songs.iter().flat_map(|(name, _, sections)| sections.iter().map(|one| cells(one, name)));
+        let songs = context.shown()?.tag_sections(self.method)?;
+        context.note(format!("The sections of {} were written to the graph.", count(songs.len(), "song")));
+        let rows = songs.iter().flat_map(|it| it.sections.iter().map(|section| cells(section, &it.song)));
         context.table(&["start", "end", "label", "song"])?.rows(rows)
     }
 }

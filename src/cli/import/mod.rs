@@ -4,13 +4,13 @@ mod report;
 
 use std::path::PathBuf;
 
+use folkgraph::archive::{self, Access, ImportOptions};
+use folkgraph::intake::{Names, Settings};
+
+pub(super) use report::show;
+
 use super::context::{Mood, assignment};
 use super::{Context, Outcome};
-use crate::archive::import::Request;
-use crate::archive::{self, Access, Archive, ImportOptions};
-use crate::intake::Settings;
-use crate::labels::Kind;
-use crate::store::Store;
 
 /// Bring in songs, catalogues and RDF
 ///
@@ -21,11 +21,12 @@ use crate::store::Store;
 /// Importing again changes only what the source speaks of. A song keeps its id, decisions and restriction when its
 /// file or catalogue is moved or renamed, and `folkgraph undo` takes an import back. A bad file or row is named, the
 /// others go in, and the exit status is 1.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(after_help = "Examples:
   folkgraph import catalogue.csv
   folkgraph import songs.xlsx --column place=territorio,municipio,nucleo --private-column singer
   folkgraph import kern/ --column genre=SUPERFUNCTION --column place=REG
+  folkgraph import catalogue.csv --label-column occasion
   folkgraph import gazetteer.ttl --scheme place")]
 pub(super) struct Import {
     /// Files, folders and catalogues
@@ -43,6 +44,9 @@ pub(super) struct Import {
     /// What separates several labels, in place of |
     #[arg(long, value_name = "SCHEME=TEXT", value_parser = assignment)]
     several: Vec<(String, String)>,
+    /// Make a column a scheme of labels like genre, under its own name, now and at later imports
+    #[arg(long, value_name = "NAME")]
+    label_column: Vec<String>,
     /// Withhold a column from the public, now and at later imports
     #[arg(long, value_name = "NAME")]
     private_column: Vec<String>,
@@ -58,9 +62,9 @@ pub(super) struct Import {
     /// Read these options from a file [default: folkgraph.toml beside the catalogue]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
-    /// The scheme that an RDF thesaurus is for
+    /// The scheme that an RDF thesaurus is for, which is made if it is new
     #[arg(long)]
-    scheme: Option<Kind>,
+    scheme: Option<String>,
     /// Remove the collection's songs that the catalogue or folder no longer has
     #[arg(long)]
     prune: bool,
@@ -73,46 +77,25 @@ pub(super) struct Import {
     /// Show what would be released, lost or changed, and how the columns are understood, and write nothing
     #[arg(long)]
     dry_run: bool,
-    #[arg(skip)]
-    synthetic: bool,
 }
 
 impl Import {
-    /// The import of a generated catalogue, in place of any earlier one.
-    pub(super) fn of_demo(catalogue: PathBuf, collection: &str) -> Self {
-        Self {
-            paths: vec![catalogue],
-            collection: Some(collection.into()),
-            prune: true,
-            synthetic: true,
-            ..Self::default()
-        }
-    }
-
     pub(super) fn run(self, context: &Context) -> Outcome {
-        if context.access == Access::Private {
+        if context.archive.access() == Access::Private {
             return Err(
                 "--private withholds nothing; use --private-column NAME, or an access column for songs"
                     .into(),
             );
         }
-        let request = Request {
+        let request = archive::Import {
             settings: self.settings()?,
             paths: self.paths,
             scheme: self.scheme,
-            options: ImportOptions { prune: self.prune, synthetic: self.synthetic },
+            options: ImportOptions { prune: self.prune, synthetic: false },
             is_dry_run: self.dry_run,
         };
-        let existing = Store::exists(&context.store).then(|| context.create()).transpose()?;
-        let input = request.read(existing.as_ref(), &context.progress("Reading"))?;
-        let scratch = (self.dry_run && existing.is_none()).then(tempfile::tempdir).transpose()?;
-        let archive = match (existing, &scratch) {
-            (Some(archive), _) => archive,
-            (None, Some(scratch)) => Archive::create(scratch.path())?,
-            (None, None) => context.create()?,
-        };
-        context.announce_wait(&archive);
-        let report = archive.import(input, &context.act.author).inspect_err(|error| {
+        let outcome = context.archive.import(&request, &context.progress("Reading"));
+        let report = outcome.inspect_err(|error| {
             if let archive::Error::Unclear(doubts) = error {
                 report::ask(context, doubts);
             }
@@ -128,13 +111,16 @@ impl Import {
             voice: self.voice.clone(),
             levels: self.levels.iter().cloned().collect(),
             several: self.several.iter().cloned().collect(),
+            label_columns: Names::Listed(self.label_column.clone()),
             private: self.private_column.clone(),
             public: self.public_column.clone(),
             same: self.same.iter().cloned().collect(),
             new: self.new.clone(),
             ..Settings::default()
         };
-        self.column.iter().cloned().for_each(|(field, headers)| settings.map(field, headers));
+        for (field, headers) in self.column.iter().cloned() {
+            settings.map(field, headers);
+        }
         Ok(settings.or(self.settings.as_deref().map(Settings::load).transpose()?.unwrap_or_default()))
     }
 }

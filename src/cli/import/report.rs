@@ -1,16 +1,18 @@
 //! What an import did or would do, with what matters most first: releases, losses and doubts.
 
-use crate::archive::import::{Doubt, Imported, Report};
+use folkgraph::archive::{Doubt, Imported, Report, Slip};
+use folkgraph::text::fold;
+
+use crate::cli::advice::quoted;
 use crate::cli::context::{Mood, count, some_of};
 use crate::cli::output::{Table, row};
 use crate::cli::{Context, Outcome};
-use crate::labels::fold;
 
 /// How many warnings and songs are named, unless it is a dry run.
 const WARNINGS_SHOWN: usize = 10;
 const SONGS_SHOWN: usize = 50;
 
-pub(super) fn show(context: &Context, report: &Report, mood: Mood, is_pruned: bool) -> Outcome {
+pub(in crate::cli) fn show(context: &Context, report: &Report, mood: Mood, is_pruned: bool) -> Outcome {
     context.expose(&report.exposure, mood);
     let summaries: Vec<_> =
         report.collections.iter().map(|imported| Summary { context, imported, mood, is_pruned }).collect();
@@ -21,6 +23,15 @@ pub(super) fn show(context: &Context, report: &Report, mood: Mood, is_pruned: bo
         context.note(format!("{name}: {}.", count(*statements, "statement")));
     }
     summaries.iter().for_each(Summary::outcome);
+    for scheme in &report.new_schemes {
+        context.note(match mood {
+            Mood::Done => format!(
+                "New scheme: {scheme}. `folkgraph labels list {}` shows its labels.",
+                quoted(scheme.name())
+            ),
+            Mood::Rehearsed => format!("Would make a new scheme: {scheme}."),
+        });
+    }
     if mood == Mood::Rehearsed {
         return preview(context.table(&["kind", "item", "outcome", ".collection"])?, report);
     }
@@ -41,10 +52,6 @@ pub(super) fn ask(context: &Context, doubts: &[Doubt]) {
 
 /// What a doubt is about, and the question.
 fn question(doubt: &Doubt) -> (&str, String) {
-    let quoted = |text: &str| match text.chars().all(|c| c.is_alphanumeric() || "=-_./".contains(c)) {
-        true => text.to_owned(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
-    };
     match doubt {
         Doubt::Song { arriving, stored, is_id_taken } => {
             let same = |old: &str| format!("--same {}", quoted(&format!("{old}={arriving}")));
@@ -227,10 +234,8 @@ fn preview(mut table: Table, report: &Report) -> Outcome {
             songs(&mut table, ids, outcome, collection)?;
         }
     }
-    table.rows(
-        report
-            .slips
-            .iter()
-            .map(|(kind, one, other)| row![kind.name(), one, format!("like {other}"), None::<&str>]),
-    )
+    let slip = |Slip { scheme, label, like }: &Slip| {
+        row![scheme.name(), label, format!("like {like}"), None::<&str>]
+    };
+    table.rows(report.slips.iter().map(slip))
 }

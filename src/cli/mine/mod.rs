@@ -4,15 +4,13 @@ mod listing;
 mod options;
 
 use clap::value_parser;
+use folkgraph::archive::Question;
+use folkgraph::mine::{Direction, Settings};
 
-pub(super) use options::{Keep, Selection};
+pub(super) use options::Selection;
 
 use super::context::count;
 use super::{Context, Outcome};
-use crate::archive::Access;
-use crate::archive::findings::{Question, Study};
-use crate::labels::Kind;
-use crate::mine::{Direction, Settings};
 use listing::list;
 use options::{ByClass, Search};
 
@@ -32,8 +30,6 @@ pub(super) struct Mine {
     kind: Kinds,
     #[command(flatten)]
     selection: Selection,
-    #[command(flatten)]
-    keep: Keep,
     /// For a class with no finding, list this many of its best candidates, marked as exploratory
     #[arg(long, global = true, value_name = "N", default_value_t = 0, num_args = 0..=1, default_missing_value = "3")]
     exploratory: usize,
@@ -50,18 +46,20 @@ enum Kinds {
     /// Classes of one scheme (a) that go with, or avoid, classes of another (b), at every level
     #[command(after_help = "Examples:
   folkgraph mine associations
-  folkgraph mine associations genre mode --alpha 0.01")]
+  folkgraph mine associations genre mode --alpha 0.01
+  folkgraph mine associations genre year")]
     Associations {
-        /// The first scheme
+        /// The first scheme, or any public column
         #[arg(default_value = "genre")]
-        a: Kind,
-        /// The second scheme
+        a: String,
+        /// The second scheme, or any public column
         #[arg(default_value = "place")]
-        b: Kind,
+        b: String,
     },
     /// The most general patterns that are common in a class and rare elsewhere
     #[command(after_help = "Examples:
   folkgraph mine patterns --scheme place --viewpoint interval+duration
+  folkgraph mine patterns --scheme collector
   folkgraph mine patterns --min-support 10 --min-lift 5")]
     Patterns(ByClass),
     /// The most general patterns that are common elsewhere and rare in a class
@@ -81,35 +79,43 @@ enum Kinds {
     },
 }
 
+impl Kinds {
+    /// The question, once the settings have taken in its options.
+    fn question(self, settings: &mut Settings) -> Outcome<Question> {
+        let mut by_class = |by: ByClass, direction| {
+            by.search.apply_to(settings);
+            Ok(Question::Patterns { scheme: by.scheme, language: by.search.language()?, direction })
+        };
+        match self {
+            Self::Associations { a, b } => Ok(Question::Associations(a, b)),
+            Self::Patterns(by) => by_class(by, Direction::Over),
+            Self::Antipatterns(by) => by_class(by, Direction::Under),
+            Self::Pairs { patterns, search } => {
+                search.apply_to(settings);
+                Ok(Question::Pairs {
+                    language: search.language()?.unwrap_or_default(),
+                    patterns: patterns.into(),
+                })
+            }
+        }
+    }
+}
+
 impl Mine {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let mut settings =
-            Settings { exploratory: self.exploratory, checks: !self.no_checks, ..self.selection.settings() };
-        let question = match &self.kind {
-            Kinds::Associations { a, b } if a == b => return Err("name two different schemes".into()),
-            Kinds::Associations { a, b } => Question::Associations(*a, *b),
-            Kinds::Patterns(by) => Question::Patterns(
-                by.scheme,
-                by.search.apply(Some(by.scheme), &mut settings)?,
-                Direction::Over,
-            ),
-            Kinds::Antipatterns(by) => Question::Patterns(
-                by.scheme,
-                by.search.apply(Some(by.scheme), &mut settings)?,
-                Direction::Under,
-            ),
-            Kinds::Pairs { patterns, search } => {
-                Question::Pairs(search.apply(None, &mut settings)?, (*patterns).into())
-            }
-        };
-        let report = context.read(|graph| Ok(Study::new(graph).answer(&question, &settings, None)?))?;
-        let mut summary =
-            format!("{} among {} hypotheses", count(report.found, "finding"), report.hypotheses);
-        if !self.dry_run && !self.no_checks && context.access == Access::Public {
-            let written = context.edit(&context.open()?, |edit| Ok(edit.record(&report, self.keep.keep)))?;
-            summary += &format!("; {written} written to the graph and {} left out", report.found - written);
+        let mut mining = self.selection.mining();
+        mining.is_dry_run = self.dry_run;
+        mining.settings.exploratory = self.exploratory;
+        mining.settings.checks = !self.no_checks;
+        let question = self.kind.question(&mut mining.settings)?;
+        let report = context.shown()?.mine(&question, &mining)?;
+
+        let found = report.findings.len();
+        let mut summary = format!("{} among {} hypotheses", count(found, "finding"), report.hypotheses);
+        if let Some(written) = report.written {
+            summary += &format!("; {written} written to the graph and {} left out", found - written);
         }
-        list(context, &report)?;
+        list(context, &report.findings, matches!(question, Question::Patterns { .. }))?;
         for (class, why) in report.silent.iter().take(SILENCES) {
             context.note(format!("No finding for {class}: {why}."));
         }

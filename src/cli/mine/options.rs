@@ -1,17 +1,19 @@
 //! The options that set a search.
 
 use clap::value_parser;
+use folkgraph::archive::Mining;
+use folkgraph::labels::Background;
+use folkgraph::mine::{Language, Settings};
+use folkgraph::music::Viewpoint;
 
-use crate::cli::Outcome;
-use crate::labels::{Background, Kind};
-use crate::mine::{Language, Settings};
-use crate::music::Viewpoint;
+use crate::cli::{Outcome, choices};
 
 #[derive(clap::Args)]
 pub(super) struct ByClass {
-    /// The scheme whose classes are compared: genre, place, mode, family, collection, or section (of a chart)
-    #[arg(long, default_value = "genre", value_parser = scheme)]
-    pub(super) scheme: Kind,
+    /// The scheme whose classes are compared: genre, place, mode, family, collection, section (of a chart), one of the
+    /// archive's own, or any public column
+    #[arg(long, default_value = "genre")]
+    pub(super) scheme: String,
     #[command(flatten)]
     pub(super) search: Search,
 }
@@ -36,35 +38,29 @@ pub(super) struct Search {
     budget: u64,
 }
 
-/// Which songs are compared, and which findings count.
+/// Which songs are compared, which findings count, and how many are written back.
 #[derive(clap::Args, Default)]
 pub(in crate::cli) struct Selection {
     /// Which songs a class is compared with
-    #[arg(long, global = true, value_enum, default_value_t)]
+    #[arg(long, global = true, default_value = "known", value_parser = choices::background())]
     background: Background,
     /// The highest q-value to report; 1 lists everything [default: 0.05]
     #[arg(long, global = true, value_name = "Q", value_parser = within(f64::MIN_POSITIVE, 1.0))]
     alpha: Option<f64>,
-}
-
-/// How much is written back.
-#[derive(clap::Args)]
-pub(in crate::cli) struct Keep {
-    /// Write at most this many findings of an analysis for each class
-    #[arg(long, global = true, value_name = "N", default_value_t = Self::default().keep)]
-    pub(in crate::cli) keep: usize,
-}
-
-impl Default for Keep {
-    fn default() -> Self {
-        Self { keep: 20 }
-    }
+    /// Write at most this many findings of an analysis for each class [default: 20]
+    #[arg(long, global = true, value_name = "N")]
+    keep: Option<usize>,
 }
 
 impl Selection {
-    pub(in crate::cli) fn settings(&self) -> Settings {
-        let usual = Settings::default();
-        Settings { background: self.background, alpha: self.alpha.unwrap_or(usual.alpha), ..usual }
+    pub(in crate::cli) fn mining(&self) -> Mining {
+        let usual = Mining::default();
+        let alpha = self.alpha.unwrap_or(usual.settings.alpha);
+        Mining {
+            settings: Settings { background: self.background, alpha, ..usual.settings },
+            keep: self.keep.unwrap_or(usual.keep),
+            ..usual
+        }
     }
 }
 
@@ -81,13 +77,6 @@ fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
     }
 }
 
-fn scheme(text: &str) -> Result<Kind, &'static str> {
-    let section = ["section", "sections"].iter().any(|name| name.eq_ignore_ascii_case(text));
-    Kind::named(text)
-        .or(section.then_some(Kind::Section))
-        .ok_or("use genre, place, mode, family, collection or section")
-}
-
 fn viewpoint_help() -> String {
     let names = Viewpoint::ALL.map(Viewpoint::name).join(", ");
     format!(
@@ -98,19 +87,14 @@ fn viewpoint_help() -> String {
 }
 
 impl Search {
-    pub(super) fn apply(&self, scheme: Option<Kind>, settings: &mut Settings) -> Outcome<Language> {
-        let Self { min_support, min_lift, budget, .. } = *self;
-        *settings = Settings {
-            min_support,
-            min_lift,
-            budget,
-            max_length: self.max_length.map(usize::from),
-            ..settings.clone()
-        };
-        Ok(match (&self.viewpoint[..], scheme) {
-            ([], Some(Kind::Section)) => Viewpoint::Chord.into(),
-            ([], _) => Language::default(),
-            (named, _) => named.join(",").parse()?,
-        })
+    pub(super) fn apply_to(&self, settings: &mut Settings) {
+        settings.min_support = self.min_support;
+        settings.min_lift = self.min_lift;
+        settings.budget = self.budget;
+        settings.max_length = self.max_length.map(usize::from);
+    }
+
+    pub(super) fn language(&self) -> Outcome<Option<Language>> {
+        Ok((!self.viewpoint.is_empty()).then(|| self.viewpoint.join(",").parse()).transpose()?)
     }
 }

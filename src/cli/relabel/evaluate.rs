@@ -1,16 +1,12 @@
 //! `folkgraph evaluate`.
 
-use std::cmp::Reverse;
+use folkgraph::archive::{ClassScores, Evaluated, Protocol, Scores};
 
-use super::{Learning, with_material};
-use crate::classify::{Classifier, Evaluation, Evidence, Protocol};
-use crate::cli::audio::{mode_table, show_mode_table};
+use super::Learning;
+use crate::cli::audio::{note_missing_encoder, show_representations};
 use crate::cli::context::count;
 use crate::cli::output::{Cell, Format, row};
 use crate::cli::{Context, Outcome};
-use crate::labels::{Kind, Scheme};
-use crate::recording::mode;
-use crate::similar::{neighbours, variant_groups};
 
 /// A confusion matrix with more columns than this does not fit a terminal.
 const WIDEST_MATRIX: usize = 24;
@@ -26,8 +22,8 @@ const WIDEST_MATRIX: usize = 24;
   folkgraph evaluate genre --method viewpoints --largest 3 --folds 10
   folkgraph evaluate place --depth 1")]
 pub(in crate::cli) struct Evaluate {
-    /// The scheme of labels
-    scheme: Kind,
+    /// The scheme of labels, or any public column
+    scheme: String,
     /// The number of folds
     #[arg(long, value_name = "K", default_value_t = 5, value_parser = clap::value_parser!(u16).range(2..=100))]
     folds: u16,
@@ -47,163 +43,126 @@ pub(in crate::cli) struct Evaluate {
     learning: Learning,
 }
 
-type Results = [(&'static str, Evaluation); 2];
-
 impl Evaluate {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        with_material(context, Some(&self.learning), &[], |graph, material| {
-            let (chosen, scheme) = self.choose(&material.labelling(self.scheme).scheme);
-            let songs: Vec<_> = chosen.iter().map(|&song| material.evidence[song]).collect();
-            let neighbours = neighbours(&songs.iter().map(|song| song.melody).collect::<Vec<_>>());
-            let classifier = Classifier::new(&songs, self.learning.settings())?.with_neighbours(&neighbours);
-            let groups =
-                variant_groups(&neighbours, &songs.iter().map(|song| song.title).collect::<Vec<_>>());
-            let evaluate =
-                |groups| classifier.evaluate(&scheme, Protocol { folds: self.folds.into(), groups });
-            let results = [("stratified", evaluate(None)?), ("grouped", evaluate(Some(&groups))?)];
-
-            let evidence: Vec<_> = classifier.settings().evidence.iter().map(|kind| kind.name()).collect();
-            let (method, tested) =
-                (self.learning.method.name(), count(results[0].1.predictions.len(), "song"));
-            context.note(format!(
-                "The {method} method on {}: {tested} in {} folds.",
-                evidence.join(" and "),
-                self.folds
-            ));
-            let name = |song: usize| &material.songs.names()[chosen[song]];
-            if self.predictions {
-                return list_predictions(context, &results, &scheme, name);
-            }
-            let is_modal = self.scheme == Kind::Mode && classifier.settings().allows(Evidence::Recording);
-            let representations = if is_modal { mode_table(context, graph)? } else { Vec::new() };
-            if context.format() != Format::Table {
-                return list_measures(context, &results, &scheme, &representations);
-            }
-            show_tables(context, &results, &scheme)?;
-            if !representations.is_empty() {
-                context.note("\nRepresentations of the contours:");
-                show_mode_table(context, &representations)?;
-            }
-            Ok(())
-        })
-    }
-
-    /// The songs that take part, and their labels. One whose labels are all left out takes no part.
-    fn choose(&self, scheme: &Scheme) -> (Vec<usize>, Scheme) {
-        let is_shallow =
-            |&class: &usize| self.depth.is_none_or(|depth| scheme.ancestors(class).len() <= depth);
-        let songs = 0..scheme.song_count();
-        let cut = scheme.relabelled(
-            songs.clone().map(|song| scheme.implied(song).iter().copied().filter(is_shallow).collect()),
-        );
-        let mut sizes = vec![0; cut.classes().len()];
-        songs.clone().flat_map(|song| cut.labels(song)).for_each(|&class| sizes[class] += 1);
-        let mut kept: Vec<_> = (0..sizes.len()).filter(|&class| sizes[class] >= self.min_songs).collect();
-        kept.sort_by_key(|&class| Reverse(sizes[class]));
-        kept.truncate(self.largest.unwrap_or(usize::MAX));
-        let labels =
-            |song| cut.labels(song).iter().copied().filter(|class| kept.contains(class)).collect::<Vec<_>>();
-        let chosen: Vec<_> =
-            songs.filter(|&song| cut.labels(song).is_empty() || !labels(song).is_empty()).collect();
-        let scheme = cut.relabelled(chosen.iter().map(|&song| labels(song)));
-        (chosen, scheme)
+        let protocol = Protocol {
+            settings: self.learning.settings(),
+            folds: self.folds.into(),
+            largest: self.largest,
+            min_songs: self.min_songs,
+            depth: self.depth,
+            compares_representations: !self.predictions,
+        };
+        let evaluated = context.shown()?.evaluate(&self.scheme, &protocol)?;
+        let evidence: Vec<_> = evaluated.evidence.iter().map(|kind| kind.name()).collect();
+        context.note(format!(
+            "The {} method on {}: {} in {} folds.",
+            protocol.settings.method.name(),
+            evidence.join(" and "),
+            count(evaluated.stratified.predictions.len(), "song"),
+            protocol.folds
+        ));
+        if let Some(representations) = &evaluated.representations {
+            note_missing_encoder(context, representations);
+        }
+        match context.format() {
+            _ if self.predictions => list_predictions(context, &evaluated),
+            Format::Table => show_tables(context, &evaluated),
+            _ => list_measures(context, &evaluated),
+        }
     }
 }
 
-fn summary(Evaluation { confusion, calibration, .. }: &Evaluation) -> [(&'static str, f64); 7] {
+fn by_folds(evaluated: &Evaluated) -> [(&'static str, &Scores); 2] {
+    [("stratified", &evaluated.stratified), ("grouped", &evaluated.grouped)]
+}
+
+fn summary(scores: &Scores) -> [(&'static str, f64); 7] {
     [
-        ("songs", confusion.total()),
-        ("accuracy", confusion.accuracy()),
-        ("macro_f1", confusion.macro_f1()),
-        ("majority_baseline", confusion.majority_baseline()),
-        ("calibration_error", calibration.expected_error()),
-        ("confident_songs", calibration.confident().count as f64),
-        ("confident_accuracy", calibration.confident().accuracy()),
+        ("songs", scores.predictions.len() as f64),
+        ("accuracy", scores.accuracy),
+        ("macro_f1", scores.macro_f1),
+        ("majority_baseline", scores.majority_baseline),
+        ("calibration_error", scores.calibration_error),
+        ("confident_songs", scores.confident_songs as f64),
+        ("confident_accuracy", scores.confident_accuracy),
     ]
 }
 
-fn of_class(Evaluation { confusion, .. }: &Evaluation, at: usize) -> [(&'static str, f64); 4] {
-    [
-        ("songs", confusion.support(at)),
-        ("precision", confusion.precision(at)),
-        ("recall", confusion.recall(at)),
-        ("f1", confusion.f1(at)),
-    ]
+const CLASS_MEASURES: [&str; 4] = ["songs", "precision", "recall", "f1"];
+
+fn figures(class: &ClassScores) -> [f64; 4] {
+    [class.songs, class.precision, class.recall, class.f1]
 }
 
 /// Every figure, one to a row.
-fn list_measures(
-    context: &Context,
-    results: &Results,
-    scheme: &Scheme,
-    representations: &[(String, mode::Row)],
-) -> Outcome {
-    let mut rows = Vec::new();
-    for (folds, result) in results {
-        let path = |at: usize| &scheme.classes()[result.classes[at]].path;
-        rows.extend(
-            summary(result).map(|(measure, value)| row![*folds, measure, Cell::Empty, Cell::Empty, value]),
-        );
-        for at in 0..result.classes.len() {
-            rows.extend(
-                of_class(result, at)
-                    .map(|(measure, value)| row![*folds, measure, path(at), Cell::Empty, value]),
-            );
-            let cells = (0..result.classes.len()).map(|other| (other, result.confusion.count(at, other)));
-            rows.extend(
-                cells
-                    .filter(|cell| cell.1 > 0.0)
-                    .map(|(other, songs)| row![*folds, "confusion", path(at), path(other), songs]),
-            );
+fn list_measures(context: &Context, evaluated: &Evaluated) -> Outcome {
+    let mut table = context.table(&["folds", "measure", "label", "predicted", "value"])?;
+    for (folds, scores) in by_folds(evaluated) {
+        for (measure, value) in summary(scores) {
+            table.push(row![folds, measure, Cell::Empty, Cell::Empty, value])?;
+        }
+        for class in &scores.classes {
+            for (measure, value) in CLASS_MEASURES.into_iter().zip(figures(class)) {
+                table.push(row![folds, measure, &class.label, Cell::Empty, value])?;
+            }
+            for (other, &songs) in
+                scores.classes.iter().zip(&class.predicted_as).filter(|(_, songs)| **songs > 0.0)
+            {
+                table.push(row![folds, "confusion", &class.label, &other.label, songs])?;
+            }
         }
     }
-    for (name, figures) in representations {
-        rows.extend(
-            figures
-                .measures()
-                .map(|(measure, value)| row!["representation", measure, name, Cell::Empty, value]),
-        );
+    for (name, figures) in evaluated.representations.iter().flat_map(|it| &it.rows) {
+        for (measure, value) in figures.measures() {
+            table.push(row!["representation", measure, name, Cell::Empty, value])?;
+        }
     }
-    context.table(&["folds", "measure", "label", "predicted", "value"])?.rows(rows)
+    Ok(table.finish()?)
 }
 
 /// The summary, and then for each kind of fold the confusion matrix with a numbered column for each label.
-fn show_tables(context: &Context, results: &Results, scheme: &Scheme) -> Outcome {
-    let [stratified, grouped] = results.each_ref().map(|(_, result)| summary(result));
-    let rows = stratified
-        .into_iter()
-        .zip(grouped)
-        .map(|((measure, a), (_, b))| row![measure.replace('_', " "), a, b]);
+fn show_tables(context: &Context, evaluated: &Evaluated) -> Outcome {
+    let measures = summary(&evaluated.stratified).into_iter().zip(summary(&evaluated.grouped));
+    let rows = measures
+        .map(|((measure, stratified), (_, grouped))| row![measure.replace('_', " "), stratified, grouped]);
     context.table(&["measure", "stratified", "variants together"])?.rows(rows)?;
-    for (heading, (_, result)) in ["Stratified", "Variants together"].into_iter().zip(results) {
-        let width = if result.classes.len() <= WIDEST_MATRIX { result.classes.len() } else { 0 };
+    for (heading, scores) in
+        [("Stratified", &evaluated.stratified), ("Variants together", &evaluated.grouped)]
+    {
+        let width = if scores.classes.len() <= WIDEST_MATRIX { scores.classes.len() } else { 0 };
         let numbers: Vec<_> = (1..=width).map(|number| format!("as {number}")).collect();
-        let measures = of_class(result, 0).map(|(measure, _)| measure);
-        let columns: Vec<_> =
-            ["", "label"].into_iter().chain(measures).chain(numbers.iter().map(String::as_str)).collect();
-        let row = |(at, &class): (usize, &usize)| {
-            let figures = of_class(result, at).map(|(_, value)| value).into_iter();
-            let figures = figures.chain((0..width).map(|other| result.confusion.count(at, other)));
-            row![at + 1, &scheme.classes()[class].path].into_iter().chain(figures.map(Cell::from)).collect()
+        let columns: Vec<_> = ["", "label"]
+            .into_iter()
+            .chain(CLASS_MEASURES)
+            .chain(numbers.iter().map(String::as_str))
+            .collect();
+        let cells = |(class, number): (&ClassScores, usize)| {
+            let figures = figures(class).into_iter().chain(class.predicted_as[..width].iter().copied());
+            row![number, &class.label].into_iter().chain(figures.map(Cell::from)).collect()
         };
         context.note(format!("\n{heading}:"));
-        context.table(&columns)?.rows(result.classes.iter().enumerate().map(row))?;
+        context.table(&columns)?.rows(scores.classes.iter().zip(1..).map(cells))?;
+    }
+    if let Some(representations) = &evaluated.representations {
+        context.note("\nRepresentations of the contours:");
+        show_representations(context, representations)?;
     }
     Ok(())
 }
 
-fn list_predictions<'a>(
-    context: &Context,
-    results: &Results,
-    scheme: &Scheme,
-    name: impl Fn(usize) -> &'a String,
-) -> Outcome {
-    let path = |&class: &usize| scheme.classes()[class].path.as_str();
+fn list_predictions(context: &Context, evaluated: &Evaluated) -> Outcome {
     let mut table = context.table(&["folds", "song", "fold", "label", "predicted", "probability"])?;
-    for (folds, result) in results {
-        for it in &result.predictions {
-            let labels = scheme.labels(it.song).iter().map(path).collect::<Vec<_>>().join(" | ");
-            table.push(row![*folds, name(it.song), it.fold + 1, labels, path(&it.class), it.probability])?;
+    for (folds, scores) in by_folds(evaluated) {
+        for it in &scores.predictions {
+            table.push(row![
+                folds,
+                &it.song,
+                it.fold,
+                it.labels.join(" | "),
+                &it.predicted,
+                it.probability
+            ])?;
         }
     }
     Ok(table.finish()?)

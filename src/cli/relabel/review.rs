@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
+use folkgraph::archive::{Verdict, review};
+
 use super::sheet;
-use crate::archive::suggestion::{self, Suggestion, Topic, Verdict};
-use crate::archive::{Edit, Graph};
 use crate::cli::context::{Signing, count};
 use crate::cli::output::row;
 use crate::cli::{Context, Outcome};
-use crate::store::Id;
 
 /// List, accept or reject suggestions, or take that back
 ///
@@ -77,18 +76,18 @@ enum Action {
 
 #[derive(clap::Args, Default)]
 struct Listing {
-    /// What the suggestions are about [default: everything]
+    /// What the suggestions are about: a scheme, or duplicate [default: everything]
     #[arg(value_name = "SCHEME")]
-    topic: Option<Topic>,
+    topic: Option<String>,
     #[command(flatten)]
     range: Range,
 }
 
 #[derive(clap::Args)]
 struct Choice {
-    /// What the suggestions are about [default for a range of probability: genre, place and mode]
+    /// What the suggestions are about [default for a range of probability: every scheme but family]
     #[arg(value_name = "SCHEME", required_unless_present_any = ["above", "below"])]
-    topic: Option<Topic>,
+    topic: Option<String>,
     /// The song's id
     #[arg(required_unless_present_any = ["above", "below"])]
     song: Option<String>,
@@ -115,140 +114,42 @@ fn probability(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|p| (0.0..=1.0).contains(p)).ok_or("write a number from 0 to 1")
 }
 
-impl Range {
-    fn holds(&self, probability: f64) -> bool {
-        self.above.is_none_or(|least| probability >= least)
-            && self.below.is_none_or(|most| probability < most)
+impl From<Listing> for review::Choice {
+    fn from(Listing { topic, range }: Listing) -> Self {
+        Self { topic, above: range.above, below: range.below, ..Self::default() }
+    }
+}
+
+impl From<Choice> for review::Choice {
+    fn from(Choice { topic, song, label, range, corrections }: Choice) -> Self {
+        Self { topic, song, label, above: range.above, below: range.below, corrections }
     }
 }
 
 impl Review {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        let by = self.signing.signature();
-        let (verb, number) = match self
-            .action
-            .unwrap_or(Action::List { listing: Listing::default(), reviewed: false })
-        {
-            Action::List { listing, reviewed: true } => {
-                return context.read(|graph| listing.show_reviews(context, graph));
-            }
-            Action::List { listing, .. } => {
-                return context.read(|graph| sheet::show(context, graph, &listing.waiting(graph)));
-            }
-            Action::Export { file, listing } => {
-                return context.read(|graph| sheet::export(context, graph, &listing.waiting(graph), &file));
-            }
-            Action::Import { file } => return sheet::import(context, &file, &by),
-            Action::Accept(choice) => (
-                "Accepted",
-                change(
-                    context,
-                    |graph| choice.waiting(graph),
-                    |edit, chosen| Ok(edit.accept(&chosen, &by)?),
-                )?,
-            ),
-            Action::Reject(choice) => (
-                "Rejected",
-                change(context, |graph| choice.waiting(graph), |edit, chosen| Ok(edit.reject(&chosen, &by)))?,
-            ),
-            Action::Undo(choice) => {
-                let undo = |edit: &mut Edit<'_>, chosen: Vec<_>| {
-                    Ok(edit.undo_reviews(&chosen).map(|()| chosen.len())?)
-                };
-                ("Took back the review of", change(context, |graph| choice.reviewed(graph), undo)?)
-            }
-        };
-        context.note(format!("{verb} {}.", count(number, "suggestion")));
+        let archive = self.signing.sign(context);
+        let (verb, change) =
+            match self.action.unwrap_or(Action::List { listing: Listing::default(), reviewed: false }) {
+                Action::List { listing, reviewed: true } => return show_reviews(context, &listing.into()),
+                Action::List { listing, .. } => return sheet::show(context, &listing.into()),
+                Action::Export { file, listing } => return sheet::export(context, &listing.into(), &file),
+                Action::Import { file } => return sheet::import(context, &archive, &file),
+                Action::Accept(choice) => ("Accepted", archive.accept(&choice.into())?),
+                Action::Reject(choice) => ("Rejected", archive.reject(&choice.into())?),
+                Action::Undo(choice) => ("Took back the review of", archive.undo_reviews(&choice.into())?),
+            };
+        context.note(format!("{verb} {}.", count(context.reported(change), "suggestion")));
         Ok(())
     }
 }
 
-/// Chooses among what the user may see and then acts on it, in one edit. Nobody decides in bulk on
-/// restricted songs that their list did not show.
-pub(super) fn change<C, T>(
-    context: &Context,
-    choose: impl FnOnce(&Graph<'_>) -> Outcome<C>,
-    act: impl FnOnce(&mut Edit<'_>, C) -> Outcome<T>,
-) -> Outcome<T> {
-    context.edit(&context.open()?, |edit| {
-        let chosen = edit.graph().seen_with(context.access, choose)?;
-        act(edit, chosen)
-    })
-}
-
-impl Listing {
-    fn topics(&self) -> impl Iterator<Item = Topic> {
-        Topic::ALL.into_iter().filter(|&topic| self.topic.is_none_or(|wanted| wanted == topic))
-    }
-
-    fn waiting(&self, graph: &Graph<'_>) -> Vec<Suggestion> {
-        self.topics()
-            .flat_map(|topic| graph.suggestions(topic))
-            .filter(|it| self.range.holds(it.probability))
-            .collect()
-    }
-
-    fn show_reviews(&self, context: &Context, graph: &Graph<'_>) -> Outcome {
-        let reviews = self
-            .topics()
-            .flat_map(|topic| graph.reviews(topic).into_iter().map(move |review| (topic, review)));
-        let rows = reviews.filter(|(_, review)| self.range.holds(review.probability)).map(|(topic, it)| {
-            let [author, time, model] = graph.provenance(&it);
-            let verdict = if it.verdict == Verdict::Accepted { "accepted" } else { "rejected" };
-            row![
-                graph.song_name(it.song),
-                topic.name(),
-                graph.label_name(it.label),
-                it.probability,
-                verdict,
-                author,
-                time,
-                model
-            ]
-        });
-        context
-            .table(&["song", "scheme", "label", "probability", "decision", "author", "time", "model"])?
-            .rows(rows)
-    }
-}
-
-impl Choice {
-    /// Families and duplicates must be named, since their scores are no calibrated probabilities.
-    fn topics(&self) -> impl Iterator<Item = Topic> {
-        self.topic.map_or(vec![Topic::Genre, Topic::Place, Topic::Mode], |topic| vec![topic]).into_iter()
-    }
-
-    fn waiting(&self, graph: &Graph<'_>) -> Outcome<Vec<Suggestion>> {
-        let Some(song) = &self.song else {
-            let is_meant = |it: &Suggestion| {
-                self.range.holds(it.probability) && it.instead_of.is_some() == self.corrections
-            };
-            return Ok(self.topics().flat_map(|topic| graph.suggestions(topic)).filter(is_meant).collect());
-        };
-        let mut offered = graph.suggestions_for(graph.find_song(song)?).into_iter();
-        let meant =
-            offered.find(|it| Some(it.topic) == self.topic && self.fits(graph, it.label, it.probability));
-        Ok(vec![
-            meant
-                .ok_or_else(|| format!("no such suggestion waits for {song}; see `folkgraph review list`"))?,
-        ])
-    }
-
-    fn reviewed(&self, graph: &Graph<'_>) -> Outcome<Vec<suggestion::Review>> {
-        let fits = |it: &suggestion::Review| self.fits(graph, it.label, it.probability);
-        let Some(song) = &self.song else {
-            return Ok(self.topics().flat_map(|topic| graph.reviews(topic)).filter(fits).collect());
-        };
-        let id = graph.find_song(song)?;
-        let reviews = self.topics().flat_map(|topic| graph.reviews_of(id, topic));
-        let latest = reviews.filter(fits).max_by_key(|review| graph.provenance(review)[1]);
-        Ok(vec![latest.ok_or_else(|| {
-            format!("no such review of {song} stands; see `folkgraph review list --reviewed`")
-        })?])
-    }
-
-    fn fits(&self, graph: &Graph<'_>, label: Id, probability: f64) -> bool {
-        self.range.holds(probability)
-            && self.label.as_ref().is_none_or(|name| sheet::is_named(graph, label, name))
-    }
+fn show_reviews(context: &Context, choice: &review::Choice) -> Outcome {
+    let cells = |it: review::Review| {
+        let verdict = if it.verdict == Verdict::Accepted { "accepted" } else { "rejected" };
+        row![it.song, it.topic.name(), it.label, it.probability, verdict, it.author, it.time, it.model]
+    };
+    let reviews = context.shown()?.reviews(choice)?;
+    let columns = ["song", "scheme", "label", "probability", "decision", "author", "time", "model"];
+    context.table(&columns)?.rows(reviews.into_iter().map(cells))
 }

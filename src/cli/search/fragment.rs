@@ -1,11 +1,12 @@
 //! `folkgraph search`.
 
+use folkgraph::archive::Match;
+use folkgraph::similar::{Notation, Query};
+
 use super::Within;
-use crate::archive::vocab::dcterms;
 use crate::cli::context::count;
 use crate::cli::output::row;
-use crate::cli::{Context, Outcome};
-use crate::similar::{Notation, Query};
+use crate::cli::{Context, Outcome, choices};
 
 /// Find the songs that hold a fragment, in any key, and show where
 ///
@@ -22,7 +23,7 @@ pub(in crate::cli) struct Search {
     #[arg(allow_hyphen_values = true)]
     query: String,
     /// How the fragment is written, where that is not plain
-    #[arg(long, visible_alias = "viewpoint", value_name = "NOTATION")]
+    #[arg(long, visible_alias = "viewpoint", value_name = "NOTATION", value_parser = choices::notation())]
     by: Option<Notation>,
     /// Allow this many steps to be wrong, missing or extra; one wrong note makes two
     #[arg(long, value_name = "N")]
@@ -43,26 +44,12 @@ impl Search {
         if let Some(errors) = self.errors {
             query = query.with_errors(errors)?;
         }
-        context.read(|graph| {
-            let hits = graph.lookup().search(&query, self.within.songs(graph)?.as_ref());
-            context.note(format!("Found in {}.", count(hits.len(), "song")));
-            let rows = hits.into_iter().take(self.top.unwrap_or(usize::MAX)).filter_map(|(song, hit)| {
-                let melody = graph.melody(song)?;
-                let notes = melody.notes().get(hit.notes.clone())?;
-                let pitches: Vec<_> = notes.iter().map(|note| note.pitch.to_string()).collect();
-                let (name, title) = (graph.song_name(song), graph.string(song, dcterms::TITLE));
-                let bar = melody.bar_number(notes[0].onset);
-                Some(row![
-                    name,
-                    title,
-                    hit.errors,
-                    bar,
-                    hit.notes.start + 1,
-                    hit.notes.end,
-                    pitches.join(" ")
-                ])
-            });
-            context.table(&["song", "title", "errors", "bar", "first_note", "last_note", "notes"])?.rows(rows)
-        })
+        let matches = context.shown()?.search(&query, &self.within.conditions(), self.top)?;
+        context.note(format!("Found in {}.", count(matches.songs, "song")));
+        let cells = |Match { place, title, errors }| {
+            row![place.song, title, errors, place.bar, place.notes.start + 1, place.notes.end, place.pitches]
+        };
+        let columns = ["song", "title", "errors", "bar", "first_note", "last_note", "notes"];
+        context.table(&columns)?.rows(matches.list.into_iter().map(cells))
     }
 }

@@ -3,12 +3,10 @@
 mod fragment;
 mod nearest;
 
-use super::relabel::{Keeping, propose_kin};
+use folkgraph::archive::Condition;
+
+use super::relabel::{Keeping, list_kin};
 use super::{Context, Outcome};
-use crate::archive::Graph;
-use crate::archive::suggestion::Topic;
-use crate::labels::Kind;
-use crate::store::IdSet;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -31,8 +29,12 @@ impl Command {
         match self {
             Self::Search(command) => command.run(context),
             Self::Similar(command) => command.run(context),
-            Self::Families(keeping) => propose_kin(context, Topic::Family, &keeping),
-            Self::Duplicates(keeping) => propose_kin(context, Topic::Duplicate, &keeping),
+            Self::Families(keeping) => {
+                list_kin(context, &context.shown()?.propose_families(keeping.dry_run)?, "family")
+            }
+            Self::Duplicates(keeping) => {
+                list_kin(context, &context.shown()?.propose_duplicates(keeping.dry_run)?, "other")
+            }
         }
     }
 }
@@ -52,18 +54,11 @@ struct Within {
 }
 
 impl Within {
-    /// The songs that pass, or `None` if all do.
-    fn songs(&self, graph: &Graph<'_>) -> Outcome<Option<IdSet>> {
-        let mut songs: Option<IdSet> = None;
-        for (kind, name) in
-            [(Kind::Genre, &self.genre), (Kind::Place, &self.place), (Kind::Collection, &self.collection)]
-        {
-            let Some(name) = name else { continue };
-            let members = graph.members(kind, graph.find_class(kind, name)?);
-            songs = Some(
-                members.filter(|&song| songs.as_ref().is_none_or(|songs| songs.contains(song))).collect(),
-            );
-        }
-        Ok(songs)
+    fn conditions(self) -> Vec<Condition> {
+        let named = [("genre", self.genre), ("place", self.place), ("collection", self.collection)];
+        named
+            .into_iter()
+            .filter_map(|(scheme, label)| Some(Condition::Label(scheme.into(), label?)))
+            .collect()
     }
 }

@@ -1,18 +1,10 @@
 //! `folkgraph similar`.
 
-use std::cell::LazyCell;
-use std::path::Path;
+use folkgraph::archive::{AlignedNote, Basis, Comparison, Neighbour};
 
 use super::Within;
-use crate::archive::recording::Neighbourhood;
-use crate::archive::vocab::dcterms;
-use crate::archive::{Graph, Songs};
-use crate::cli::output::{Table, row};
-use crate::cli::{Context, Outcome};
-use crate::music::Melody;
-use crate::read;
-use crate::similar::{Alignment, Sketch};
-use crate::store::{Id, IdSet};
+use crate::cli::output::{Cell, row};
+use crate::cli::{Context, Outcome, choices};
 
 /// List the songs whose melodies align best with a song's, in any key
 ///
@@ -37,149 +29,49 @@ pub(in crate::cli) struct Similar {
     #[arg(long)]
     exhaustive: bool,
     /// What to compare [default: the recording for a song with a pitch contour, otherwise the melody]
-    #[arg(long, value_name = "KIND")]
+    #[arg(long, value_name = "KIND", value_parser = choices::basis())]
     evidence: Option<Basis>,
     #[command(flatten)]
     within: Within,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Basis {
-    /// The notes, by alignment
-    Melody,
-    /// The use of pitch in a recording, which tells the mode
-    #[value(alias = "contour")]
-    Recording,
-}
-
-/// A song, or a melody from a file, whose nearest songs are wanted.
-struct Subject {
-    name: String,
-    melody: Option<Melody>,
-    song: Option<Id>,
-}
+const SONG_COLUMNS: [&str; 5] = ["song", "other", "score", "title", "aligned"];
+const NOTE_COLUMNS: [&str; 9] =
+    ["song", "other", "score", "note", "pitch", "length", "other_note", "other_pitch", "other_length"];
 
 impl Similar {
     pub(super) fn run(self, context: &Context) -> Outcome {
-        context.read(|graph| {
-            let (within, lookup) = (self.within.songs(graph)?, graph.lookup().exhaustive(self.exhaustive));
-            let named = self.songs.iter().map(|name| subjects(graph, name)).collect::<Outcome<Vec<_>>>()?;
-            let every = if named.is_empty() { graph.songs().ids().to_vec() } else { Vec::new() };
-            let mut table = context.table(match self.notes {
-                true => &[
-                    "song",
-                    "other",
-                    "score",
-                    "note",
-                    "pitch",
-                    "length",
-                    "other_note",
-                    "other_pitch",
-                    "other_length",
-                ],
-                false => &["song", "other", "score", "title", "aligned"],
-            })?;
-            let recordings = LazyCell::new(|| {
-                let songs = graph.songs();
-                (graph.similar_recordings(&songs), songs)
-            });
-            let listens = self.evidence.map_or(!self.notes, |basis| basis == Basis::Recording);
-            for mut subject in
-                named.into_iter().flatten().chain(every.into_iter().map(|song| stored(graph, song)))
-            {
-                let recorded = subject.song.filter(|&song| listens && graph.segment(song).is_some());
-                let by_recording =
-                    recorded.and_then(|song| self.alike_in_mode(&recordings, song, within.as_ref()));
-                subject.melody.take_if(|_| by_recording.is_some() || self.evidence == Some(Basis::Recording));
-                let by_melody = subject.melody.as_ref().map(|melody| match subject.song {
-                    Some(song) => lookup.similar(song, self.top, within.as_ref()),
-                    None => lookup.similar_to_melody(melody, self.top, within.as_ref()),
-                });
-                let nearest = by_recording.or(by_melody);
-                if nearest.is_none() && !self.songs.is_empty() {
-                    context.problem(format!(
-                        "`{}` has no melody or recording of the kind to compare",
-                        subject.name
-                    ));
+        let request = Comparison {
+            songs: self.songs,
+            top: self.top,
+            within: self.within.conditions(),
+            basis: self.evidence,
+            lists_notes: self.notes,
+            is_exhaustive: self.exhaustive,
+        };
+        let subjects = context.shown()?.similar(&request)?;
+        let mut table = context.table(if self.notes { &NOTE_COLUMNS } else { &SONG_COLUMNS })?;
+        for subject in subjects {
+            if subject.neighbours.is_none() && !request.songs.is_empty() {
+                context
+                    .problem(format!("`{}` has no melody or recording of the kind to compare", subject.song));
+            }
+            for Neighbour { song, title, score, pairs, notes } in subject.neighbours.into_iter().flatten() {
+                let start = row![&subject.song, song, score];
+                for [own, other] in notes {
+                    table.push([start.clone(), note_cells(own), note_cells(other)].concat())?;
                 }
-                for (other, score) in nearest.into_iter().flatten() {
-                    self.show(&mut table, graph, &subject, other, score)?;
+                if !self.notes {
+                    table.push([start, row![title, pairs.as_deref().map(stretches)]].concat())?;
                 }
             }
-            Ok(table.finish()?)
-        })
-    }
-
-    fn alike_in_mode(
-        &self,
-        (space, songs): &(Neighbourhood, Songs),
-        song: Id,
-        within: Option<&IdSet>,
-    ) -> Option<Vec<(Id, f32)>> {
-        let nearest = space.nearest(songs.index(song)?, within.map_or(self.top, |_| songs.ids().len()))?;
-        let nearest = nearest.into_iter().map(|(other, score)| (songs.ids()[other], score));
-        Some(
-            nearest
-                .filter(|&(other, _)| within.is_none_or(|set| set.contains(other)))
-                .take(self.top)
-                .collect(),
-        )
-    }
-
-    fn show(
-        &self,
-        table: &mut Table,
-        graph: &Graph<'_>,
-        subject: &Subject,
-        other: Id,
-        score: f32,
-    ) -> Outcome {
-        let start = row![&subject.name, graph.song_name(other), score];
-        // For a whole archive, tracing the paths would take far longer than finding the songs.
-        let traced = subject.melody.as_ref().filter(|_| self.notes || !self.songs.is_empty());
-        let melodies = traced.and_then(|own| Some((own, graph.melody(other)?)));
-        let alignment =
-            melodies.as_ref().map(|(a, b)| Alignment::of(&Sketch::of(a).line(), &Sketch::of(b).line()));
-        if !self.notes {
-            let aligned = alignment.map(|alignment| stretches(&alignment.pairs));
-            return Ok(table.push([start, row![graph.string(other, dcterms::TITLE), aligned]].concat())?);
         }
-        let Some(((own, others), alignment)) = melodies.zip(alignment) else {
-            return Err("--notes shows aligned melodies, so it cannot go with --evidence recording".into());
-        };
-        let note = |melody: &Melody, at: Option<usize>| {
-            let note = at.map(|at| melody.notes()[at]);
-            row![
-                at.map(|at| at + 1),
-                note.map(|it| it.pitch.to_string()),
-                note.map(|it| it.duration.to_f64())
-            ]
-        };
-        for (a, b) in alignment.columns() {
-            table.push([start.clone(), note(own, a), note(&others, b)].concat())?;
-        }
-        Ok(())
+        Ok(table.finish()?)
     }
 }
 
-fn stored(graph: &Graph<'_>, song: Id) -> Subject {
-    Subject { name: graph.song_name(song), melody: graph.melody(song), song: Some(song) }
-}
-
-fn subjects(graph: &Graph<'_>, name: &str) -> Outcome<Vec<Subject>> {
-    match graph.find_song(name) {
-        Err(_) if Path::new(name).is_file() => {
-            let subject = |tune: read::Tune| {
-                let name = tune.number.map_or(name.to_owned(), |number| format!("{name}#{number}"));
-                Subject { name, melody: Some(tune.melody), song: None }
-            };
-            read::tunes(name.as_ref(), &read::Options::default())?
-                .into_iter()
-                .map(|tune| Ok(subject(tune?)))
-                .collect()
-        }
-        song => Ok(vec![stored(graph, song?)]),
-    }
+fn note_cells(note: Option<AlignedNote>) -> Vec<Cell> {
+    note.map_or(vec![Cell::Empty; 3], |note| row![note.index + 1, note.pitch, note.length])
 }
 
 /// The runs of paired notes, counted from one: `1-8=1-8 9-20=11-22`.

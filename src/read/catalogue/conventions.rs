@@ -23,8 +23,8 @@ pub(super) fn conventions(format: Format) -> &'static [Convention] {
     const fn plain(field: Field, headers: &'static [&'static str]) -> Convention {
         Convention { field, headers, levels: &[], labels: &[] }
     }
-    const GENRE: Field = Field::Label(Kind::Genre);
-    const PLACE: Field = Field::Label(Kind::Place);
+    const GENRE: Field = Field::Label(Kind::GENRE);
+    const PLACE: Field = Field::Label(Kind::PLACE);
     match format {
         Format::Abc => {
             const {

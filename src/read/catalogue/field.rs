@@ -1,12 +1,12 @@
 //! The things about a song that folkgraph understands.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::labels::{Kind, fold};
+use crate::labels::Kind;
 use crate::music::SyntaxError;
+use crate::text::fold;
 
 /// What a column of a catalogue can hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,10 +34,10 @@ impl Field {
         (Self::File, &["file", "filename", "file name"]),
         (Self::Id, &["id", "identifier"]),
         (Self::Title, &["title"]),
-        (Self::Label(Kind::Genre), &["genre", "genres"]),
-        (Self::Label(Kind::Place), &["place", "places"]),
-        (Self::Label(Kind::Mode), &["mode"]),
-        (Self::Label(Kind::Family), &["family", "tune family"]),
+        (Self::Label(Kind::GENRE), &["genre", "genres"]),
+        (Self::Label(Kind::PLACE), &["place", "places"]),
+        (Self::Label(Kind::MODE), &["mode"]),
+        (Self::Label(Kind::FAMILY), &["family", "tune family"]),
         (Self::Lyrics, &["lyrics"]),
         (Self::Tonic, &["tonic"]),
         (Self::Latitude, &["latitude", "lat"]),
@@ -50,7 +50,7 @@ impl Field {
         (Self::Access, &["access"]),
     ];
 
-    /// Every field.
+    /// The fields that every archive has.
     pub fn all() -> impl Iterator<Item = Self> {
         Self::NAMES.into_iter().map(|(field, _)| field)
     }
@@ -62,7 +62,22 @@ impl Field {
 
     /// The name of its column.
     pub fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|(field, _)| *field == self).map_or("collection", |(_, names)| names[0])
+        match self {
+            Self::Label(kind) => kind.name(),
+            _ => Self::NAMES.iter().find(|(field, _)| *field == self).map_or("", |(_, names)| names[0]),
+        }
+    }
+
+    /// The field of a name, in an archive with these schemes.
+    pub fn named(text: &str, schemes: &[Kind]) -> Result<Self, SyntaxError> {
+        let name = fold(text);
+        let usual = Self::NAMES.iter().find(|(_, names)| names.contains(&name.as_str()));
+        let own = schemes.iter().filter(|kind| !kind.is_built_in()).map(|&kind| Self::Label(kind));
+        let found = usual.map(|(field, _)| *field).or_else(|| own.clone().find(|field| field.name() == name));
+        found.ok_or_else(|| {
+            let names: Vec<_> = Self::all().chain(own).map(Self::name).collect();
+            SyntaxError::new(text, format!("a field: use {}", names.join(", ")))
+        })
     }
 }
 
@@ -80,21 +95,7 @@ impl Serialize for Field {
 
 impl<'de> Deserialize<'de> for Field {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
-}
-
-impl FromStr for Field {
-    type Err = SyntaxError;
-
-    fn from_str(text: &str) -> Result<Self, SyntaxError> {
-        let name = fold(text);
-        let found = Self::NAMES.iter().find(|(_, names)| names.contains(&name.as_str()));
-        found.map(|(field, _)| *field).ok_or_else(|| {
-            SyntaxError::new(
-                text,
-                format!("a field: use {}", Self::all().map(Self::name).collect::<Vec<_>>().join(", ")),
-            )
-        })
+        let name = String::deserialize(deserializer)?;
+        Ok(Self::named(&name, &[]).unwrap_or_else(|_| Self::Label(Kind::new(&name))))
     }
 }

@@ -8,13 +8,16 @@ use super::cells::tidy;
 use super::conventions::{Convention, conventions};
 use super::reading::{Placed, Reading};
 use super::{Column, Entry, Field, Record, Role, Separators};
-use crate::labels::{Kind, fold};
+use crate::labels::Kind;
 use crate::music::SyntaxError;
 use crate::read::{Error, Format};
+use crate::text::fold;
 
 /// How an archive names its columns and separates its labels.
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
+    /// The archive's schemes. A column with the name of one holds labels.
+    schemes: Vec<Kind>,
     mapped: Vec<Mapping>,
     separators: Vec<(Kind, Separators)>,
     /// How the archive's columns were read before, the latest first. It holds where nothing else is said.
@@ -35,22 +38,33 @@ impl Mapping {
     }
 }
 
-/// Splits `genre@eu` into the field and the language.
-fn field_and_language(name: &str) -> Result<(Field, Option<String>), SyntaxError> {
-    let Some((field, language)) = name.split_once('@') else { return Ok((name.parse()?, None)) };
-    let checked = LanguageTag::parse(language.trim().to_ascii_lowercase());
-    let checked = checked.map_err(|_| SyntaxError::new(language, "a language tag, such as eu or pt-BR"))?;
-    Ok((field.parse()?, Some(checked.into_inner())))
-}
-
 impl Layout {
+    /// The usual layout of an archive that has these schemes.
+    pub fn with_schemes(schemes: Vec<Kind>) -> Self {
+        Self { schemes, ..Self::default() }
+    }
+
+    /// The field of a name.
+    pub fn field(&self, name: &str) -> Result<Field, SyntaxError> {
+        Field::named(name, &self.schemes)
+    }
+
+    /// Splits `genre@eu` into the field and the language.
+    fn field_and_language(&self, name: &str) -> Result<(Field, Option<String>), SyntaxError> {
+        let Some((field, language)) = name.split_once('@') else { return Ok((self.field(name)?, None)) };
+        let checked = LanguageTag::parse(language.trim().to_ascii_lowercase());
+        let checked =
+            checked.map_err(|_| SyntaxError::new(language, "a language tag, such as eu or pt-BR"))?;
+        Ok((self.field(field)?, Some(checked.into_inner())))
+    }
+
     /// Takes a field, such as `place` or `genre@eu`, from these columns: one for each level.
     pub fn map(
         &mut self,
         field: &str,
         headers: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(), SyntaxError> {
-        let (field, language) = field_and_language(field)?;
+        let (field, language) = self.field_and_language(field)?;
         self.mapped.retain(|mapping| !mapping.is_of(field, language.as_ref()));
         let headers = headers.into_iter().map(|name| fold(name.as_ref())).collect();
         self.mapped.push(Mapping { field, language, headers });
@@ -100,7 +114,8 @@ impl Layout {
     /// Whether a column of this name would be understood.
     pub(super) fn knows(&self, header: &str) -> bool {
         let mut mappings = self.mapped.iter().chain(self.recalled.iter().map(|(mapping, _)| mapping));
-        field_and_language(header).is_ok() || mappings.any(|mapping| mapping.headers.contains(&fold(header)))
+        self.field_and_language(header).is_ok()
+            || mappings.any(|mapping| mapping.headers.contains(&fold(header)))
     }
 
     /// The columns that were named in a mapping, folded.
@@ -188,7 +203,7 @@ impl Layout {
         for (index, name) in
             header.iter().enumerate().filter(|(index, _)| !is_taken(&settled, &folded[*index]))
         {
-            if let Ok((field, language)) = field_and_language(name)
+            if let Ok((field, language)) = self.field_and_language(name)
                 && is_open(&settled, field, language.as_ref())
             {
                 placed.extend(place(field, language, vec![index], None));

@@ -37,7 +37,7 @@ pub use cells::{Cells, spreadsheet_text, tidy};
 pub use field::Field;
 pub use layout::Layout;
 pub use reading::Column;
-pub use record::{Label, Record, Text};
+pub use record::{Label, Record, Text, values_in};
 pub use sheet::{Sheet, sheets};
 pub use testimony::{Entry, Role, Separators, Testimony, layered};
 

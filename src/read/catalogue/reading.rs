@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::sheet::Rows;
 use super::{Cells, Entry, Field, Role};
-use crate::labels::fold;
 use crate::read::Error;
+use crate::text::fold;
 
 /// What became of a column.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Column {
     /// Its name in the table.
     pub header: String,

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::{Entry, Field, Role};
-use crate::labels::{Kind, fold};
+use crate::labels::Kind;
 use crate::read::Error;
+use crate::text::fold;
 
 /// Text, with its language where that is known.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +38,11 @@ impl Label {
             path.split('>').filter_map(name).map(|name| vec![name.as_str().into()]).collect();
         (!levels.is_empty()).then_some(Self { kind, levels })
     }
+}
+
+/// The values in a cell of any column, as labels would be read from it.
+pub fn values_in(cell: &str) -> impl Iterator<Item = String> {
+    cell.split('|').filter_map(name)
 }
 
 impl fmt::Display for Label {

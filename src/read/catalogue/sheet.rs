@@ -5,8 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::{Cells, delimited, json, workbook};
-use crate::labels::fold;
 use crate::read::{Error, text};
+use crate::text::fold;
 
 /// The largest table, on disk or unpacked.
 pub(super) const MAX_MEGABYTES: u64 = 512;

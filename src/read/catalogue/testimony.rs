@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Field;
-use crate::labels::fold;
+use crate::text::fold;
 
 /// What some columns hold: one field, with a column for each level, or one column that is kept as it is.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

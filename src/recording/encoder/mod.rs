@@ -32,7 +32,7 @@ use super::mode::Performance;
 use super::vector::{add_scaled, normalise};
 
 /// What the network is shown, and what it is asked to learn.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Recipe {
     /// Pitch classes above the tonic, and the InfoNCE loss on two slices of each song
     #[default]

@@ -8,7 +8,7 @@ use crate::recording::vector::{mean, normalise};
 use crate::stats::folds::{Folds, Split};
 
 /// One row of the table of Han, Caro Repetto and Jeong, with the accuracy of [`Ridge`] beside it.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Row {
     /// The mean normalised discounted cumulative gain when each recording ranks all the others by cosine.
     pub ndcg: f32,

@@ -5,6 +5,7 @@ mod pool;
 mod worker;
 
 use axum::http::{Method, StatusCode};
+use folkgraph::archive::{Dataset, GraphName};
 use oxigraph::io::RdfFormat;
 use oxigraph::model::NamedNode;
 
@@ -40,12 +41,17 @@ pub(super) const GRAPH_TYPES: [&str; 10] = [
     "application/xml",
 ];
 
+/// The syntax of one of those.
+pub(super) fn rdf_format(media_type: &str) -> RdfFormat {
+    RdfFormat::from_media_type(media_type).unwrap_or(RdfFormat::Turtle)
+}
+
 /// Whether a request to the endpoint asks it to do something, and not to describe itself.
 pub(super) fn has_operation(request: &Request) -> bool {
     !request.is_read() || request.all("query").chain(request.all("update")).next().is_some()
 }
 
-pub(super) async fn sparql(site: &Site, request: Request) -> Outcome {
+pub(super) async fn sparql(site: &Site, request: &Request) -> Outcome {
     let content_type = request.content_type();
     let in_body = match content_type.as_str() {
         _ if request.is_read() => None,
@@ -74,7 +80,7 @@ pub(super) async fn sparql(site: &Site, request: Request) -> Outcome {
     let job = if kind == "query" {
         Job::Query {
             access: request.access,
-            dataset: [graphs("default-graph-uri")?, graphs("named-graph-uri")?],
+            dataset: Dataset { default: graphs("default-graph-uri")?, named: graphs("named-graph-uri")? },
             table_type: request.negotiate(&TABLE_TYPES).map(str::to_owned),
             graph_type: request.negotiate(&GRAPH_TYPES).map(str::to_owned),
         }
@@ -82,14 +88,20 @@ pub(super) async fn sparql(site: &Site, request: Request) -> Outcome {
         return Err(Refusal::method("POST for an update"));
     } else {
         request.require_token()?;
-        Job::Update { using: [graphs("using-graph-uri")?, graphs("using-named-graph-uri")?] }
+        Job::Update {
+            using: Dataset { default: graphs("using-graph-uri")?, named: graphs("using-named-graph-uri")? },
+        }
     };
-    site.pool.run(site.archive.store(), &job, text.as_bytes()).await
+    site.pool.run(&site.archive, &job, text.as_bytes()).await
 }
 
-pub(super) async fn graph_store(site: &Site, request: Request) -> Outcome {
-    let graph = request.parameter("graph").map(graph_iri).transpose()?.map(NamedNode::into_string);
-    let is_default = request.all("default").next().is_some();
+pub(super) async fn graph_store(site: &Site, request: &Request) -> Outcome {
+    let graph = match (request.parameter("graph"), request.all("default").next()) {
+        (Some(_), Some(_)) => return Err(Refusal::bad("name a graph or the default one, not both")),
+        (Some(iri), None) => GraphName::Named(graph_iri(iri)?.into_string()),
+        (None, Some(_)) => GraphName::Default,
+        (None, None) => GraphName::Unnamed,
+    };
     if !request.is_read() {
         request.require_token()?;
     }
@@ -101,24 +113,15 @@ pub(super) async fn graph_store(site: &Site, request: Request) -> Outcome {
         }
     };
     let job = match (request.method.as_str(), graph) {
-        (_, Some(_)) if is_default => return Err(Refusal::bad("name a graph or the default one, not both")),
         ("GET" | "HEAD", graph) => {
             let media_type =
                 request.negotiate(&GRAPH_TYPES).ok_or_else(|| Refusal::not_acceptable(&GRAPH_TYPES))?;
-            Job::Dump {
-                access: request.access,
-                keep_graphs: graph.is_none() && !is_default,
-                graph,
-                media_type: media_type.into(),
-            }
-        }
-        ("POST", None) if !is_default => {
-            load(Some(site.archive.iris()?.at(&["source", &super::new_secret()?]).into_string()), true)?
+            Job::Dump { access: request.access, graph, media_type: media_type.into() }
         }
         ("POST", graph) => load(graph, false)?,
-        ("PUT", Some(graph)) => load(Some(graph), true)?,
-        ("DELETE", Some(graph)) => Job::Drop { graph },
-        ("PUT" | "DELETE", None) => {
+        ("PUT", graph @ GraphName::Named(_)) => load(graph, true)?,
+        ("DELETE", GraphName::Named(graph)) => Job::Drop { graph },
+        ("PUT" | "DELETE", _) => {
             return Err(Refusal::new(
                 StatusCode::FORBIDDEN,
                 "the default graph is the whole archive; name one graph with ?graph=",
@@ -126,7 +129,7 @@ pub(super) async fn graph_store(site: &Site, request: Request) -> Outcome {
         }
         _ => return Err(Refusal::method("GET, HEAD, PUT, POST or DELETE")),
     };
-    site.pool.run(site.archive.store(), &job, &request.body).await
+    site.pool.run(&site.archive, &job, &request.body).await
 }
 
 fn graph_iri(text: &str) -> Outcome<NamedNode> {

@@ -14,9 +14,9 @@ use tokio::sync::Semaphore;
 
 use super::job::Job;
 use super::worker::{WORKER_COMMAND, head, parse_head};
-use crate::store::Store;
 use crate::web::Settings;
 use crate::web::http::{Outcome, Refusal, Reply};
+use folkgraph::archive::Archive;
 
 pub(in crate::web) struct Pool {
     program: PathBuf,
@@ -45,7 +45,7 @@ impl Pool {
         })
     }
 
-    pub(super) async fn run(&self, store: &Store, job: &Job, body: &[u8]) -> Outcome {
+    pub(super) async fn run(&self, archive: &Archive, job: &Job, body: &[u8]) -> Outcome {
         let seconds = self.timeout.as_secs_f64();
         let unavailable = |message: String| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message);
         let deadline = tokio::time::Instant::now() + self.timeout;
@@ -54,7 +54,7 @@ impl Pool {
         let mut worker = match self.take_idle() {
             Some(worker) => worker,
             None => {
-                store.forget_dead_readers()?;
+                archive.forget_dead_readers()?;
                 self.spawn()?
             }
         };

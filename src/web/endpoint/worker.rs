@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::job::Job;
-use crate::archive::{Archive, Error};
 use crate::web::http::Reply;
+use folkgraph::archive::{Archive, Error};
 
 /// The hidden subcommand by which the server starts its own program as a worker, followed by the megabytes
 /// of memory that the worker may have.

@@ -3,14 +3,14 @@
 use maud::html;
 
 use super::{Content, Page};
-use crate::archive::queries::SHIPPED;
+use folkgraph::archive::SHIPPED;
 
-impl Page<'_, '_> {
+impl Page<'_> {
     pub(super) fn editor(&self) -> Content {
         let first = SHIPPED.iter().find(|query| query.name == "distinctive-patterns").unwrap_or(&SHIPPED[0]);
         let body = html! {
-            p.lead { "The endpoint is " code { (self.graph.iris().base()) "sparql" } ". Its default graph is everything, inferences included." }
-            form #editor method="get" action=(self.to("sparql")) data-base=(self.graph.iris().base()) {
+            p.lead { "The endpoint is " code { (self.profile.base) "sparql" } ". Its default graph is everything, inferences included." }
+            form #editor method="get" action=(self.to("sparql")) data-base=(self.profile.base) {
                 label {
                     "Start from "
                     select #shipped { @for query in SHIPPED { option data-query=(query.text) selected[query.name == first.name] { (query.question()) } } }

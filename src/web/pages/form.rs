@@ -3,41 +3,35 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use folkgraph::archive::TimedSection;
+use folkgraph::archive::browse::SongDetails;
+use folkgraph::form::{Lettering, Strain};
 use maud::{Markup, html};
-
-use super::Page;
-use crate::archive::form::{TimedSection, terms};
-use crate::form::{Lettering, Strain};
-use crate::store::Id;
 
 /// The hue of each class of section, and of each letter in turn.
 const HUES: [u16; 8] = [95, 205, 45, 12, 285, 165, 330, 245];
 
-impl Page<'_, '_> {
-    /// Nothing, for a song without a melody or a chart.
-    pub(super) fn form(&self, song: Id) -> Markup {
-        let graph = self.graph;
-        let rows = [
-            ("As annotated", terms::ANNOTATED_SECTION),
-            ("Predicted from the chords", terms::PREDICTED_SECTION),
-        ];
-        let rows = rows.map(|(caption, kind)| (caption, graph.sections(song, kind)));
-        let end = rows.iter().flat_map(|(_, sections)| sections).map(|section| section.time.end).max();
-        let lettering = graph.melody(song).map(|melody| (Lettering::of(&melody), melody.end().to_f64()));
-        html! {
-            @if end.is_some() || lettering.is_some() { h2 { "Form" } }
-            @for (caption, sections) in rows.iter().filter(|(_, sections)| !sections.is_empty()) {
-                @let end = end.unwrap_or_default();
-                figure.form {
-                    figcaption { span { (caption) } span { (clock(end)) } }
-                    ol { @for one in sections { (section(one, end)) } }
-                }
+/// Nothing, for a song without a melody or a chart.
+pub(super) fn form(details: &SongDetails) -> Markup {
+    let rows = [
+        ("As annotated", &details.annotated_sections),
+        ("Predicted from the chords", &details.predicted_sections),
+    ];
+    let end = rows.iter().flat_map(|&(_, sections)| sections).map(|section| section.time.end).max();
+    let lettering = details.song.melody.as_ref().map(|melody| (Lettering::of(melody), melody.end().to_f64()));
+    html! {
+        @if end.is_some() || lettering.is_some() { h2 { "Form" } }
+        @for (caption, sections) in rows.iter().filter(|(_, sections)| !sections.is_empty()) {
+            @let end = end.unwrap_or_default();
+            figure.form {
+                figcaption { span { (caption) } span { (clock(end)) } }
+                ol { @for one in *sections { (section(one, end)) } }
             }
-            @if let Some((lettering, end)) = lettering {
-                figure.form {
-                    figcaption { span { b { (lettering) } ", from the melody's repetitions" } }
-                    ol { @for one in &lettering.0 { (strain(one, end)) } }
-                }
+        }
+        @if let Some((lettering, end)) = lettering {
+            figure.form {
+                figcaption { span { b { (lettering) } ", from the melody's repetitions" } }
+                ol { @for one in &lettering.0 { (strain(one, end)) } }
             }
         }
     }

@@ -1,31 +1,48 @@
 //! The frame of every page, and links.
 
+use folkgraph::archive::Access;
+use folkgraph::archive::browse::{Link, SchemeLink, Trail};
+use folkgraph::labels::Kind;
+use folkgraph::text::capitalised;
 use maud::{DOCTYPE, Markup, html};
 
 use super::{Content, Page};
-use crate::archive::Access;
-use crate::archive::vocab::{SchemeTerms, dcterms, fg, skos};
-use crate::labels::Kind;
-use crate::store::Id;
 use crate::web::http::{HTML, Reply};
 
-/// The address and title of each scheme's page.
-pub(super) const SCHEMES: [(Kind, &str, &str); 4] = [
-    (Kind::Genre, "genres", "Genres"),
-    (Kind::Place, "places", "Places"),
-    (Kind::Mode, "modes", "Modes"),
-    (Kind::Family, "families", "Tune families"),
-];
+/// The address and title of the page of a scheme that every archive has.
+fn usual_page(scheme: Kind) -> Option<(&'static str, &'static str)> {
+    match scheme {
+        Kind::GENRE => Some(("genres", "Genres")),
+        Kind::PLACE => Some(("places", "Places")),
+        Kind::MODE => Some(("modes", "Modes")),
+        Kind::FAMILY => Some(("families", "Tune families")),
+        _ => None,
+    }
+}
 
-impl Page<'_, '_> {
+/// What the labels of a scheme are called together. An archive's own has just its name, which may be in any language.
+pub(super) fn scheme_title(scheme: Kind) -> String {
+    usual_page(scheme).map_or_else(|| capitalised(scheme.name()), |(_, title)| title.to_owned())
+}
+
+/// The parameter that narrows a page to a class of a scheme. An archive's own could be called `page` or `words`.
+pub(super) fn class_parameter(scheme: Kind) -> &'static str {
+    usual_page(scheme).map_or("label", |_| scheme.name())
+}
+
+/// `Genre by place`.
+pub(super) fn heat_map_title([rows, columns]: [Kind; 2]) -> String {
+    format!("{} by {columns}", capitalised(rows.name()))
+}
+
+impl Page<'_> {
     pub(super) fn archive_title(&self) -> &str {
-        self.graph
-            .string(self.graph.id(&self.graph.iris().archive()), dcterms::TITLE)
-            .unwrap_or("Folk-song archive")
+        self.profile.title.as_deref().unwrap_or("Folk-song archive")
     }
 
-    pub(super) fn uses(&self, kind: Kind) -> bool {
-        self.graph.pairs(SchemeTerms::from(kind).implied).next().is_some()
+    /// The address of a scheme's page.
+    pub(super) fn scheme_href(&self, scheme: &SchemeLink) -> String {
+        usual_page(scheme.kind).map_or_else(|| self.href(&scheme.link), |(path, _)| self.to(path))
     }
 
     pub(super) fn wrap(&self, (title, body): Content) -> Reply {
@@ -43,7 +60,7 @@ impl Page<'_, '_> {
                 body {
                     a.skip href="#main" { "Skip to the content" }
                     header { div { a.brand href=(self.root) { (archive) } (self.navigation()) } }
-                    @if self.graph.is_synthetic() {
+                    @if self.profile.is_synthetic {
                         p.banner { "Synthetic data: a program made these songs and planted what is found in them." }
                     }
                     @if self.request.access == Access::Private {
@@ -60,32 +77,30 @@ impl Page<'_, '_> {
     }
 
     fn navigation(&self) -> Markup {
-        let mut entries: Vec<_> = SCHEMES
-            .into_iter()
-            .filter(|(kind, ..)| self.uses(*kind))
-            .map(|(_, path, name)| (path, name))
-            .collect();
-        entries.extend(
-            (self.uses(Kind::Genre) && self.uses(Kind::Place)).then_some(("heatmap", "Genre by place")),
-        );
-        entries.extend(self.has_recordings().then_some(("recordings", "Recordings")));
-        entries.extend([("songs", "Songs"), ("search", "Search"), ("sparql", "SPARQL")]);
-        entries.extend(self.site.settings.token.is_some().then_some(("review", "Review")));
+        let of_scheme = |scheme: &SchemeLink| (self.scheme_href(scheme), scheme_title(scheme.kind));
+        let others = [
+            ("heatmap", self.profile.heat_map.map(heat_map_title)),
+            ("recordings", self.profile.has_recordings.then(|| "Recordings".into())),
+            ("songs", Some("Songs".into())),
+            ("search", Some("Search".into())),
+            ("sparql", Some("SPARQL".into())),
+            ("review", self.site.settings.token.is_some().then(|| "Review".into())),
+        ];
+        let others = others.into_iter().filter_map(|(path, name)| Some((self.to(path), name?)));
+        let here = self.to(&percent_encoding::percent_decode_str(&self.request.path).decode_utf8_lossy());
         html! {
             nav aria-label="Site" {
-                @for (path, name) in entries {
-                    a href=(self.to(path)) aria-current=[(self.request.path == path).then_some("page")] { (name) }
+                @for (href, name) in self.profile.schemes.iter().map(of_scheme).chain(others) {
+                    a href=(href) aria-current=[(href == here).then_some("page")] { (name) }
                 }
             }
         }
     }
 
     fn colophon(&self) -> Markup {
-        let archive = self.graph.id(&self.graph.iris().archive());
         html! {
-            @for (name, property) in [("Published by ", dcterms::PUBLISHER), ("Licence: ", dcterms::LICENSE)] {
-                @for value in self.graph.values(archive, property) { span { (name) (self.value(value)) } }
-            }
+            @for publisher in &self.profile.publishers { span { "Published by " (self.value(publisher)) } }
+            @for licence in &self.profile.licences { span { "Licence: " (self.value(licence)) } }
             a href=(self.to("ontology")) { "Ontology" }
             a href=(self.to("void")) { "VoID" }
             span { "Made with folkgraph" }
@@ -111,35 +126,41 @@ impl Page<'_, '_> {
     }
 
     /// How a parameter names a resource.
-    pub(super) fn key(&self, id: Id) -> &str {
-        let iri = self.graph.text(id);
-        self.graph.iris().path_of(iri).filter(|path| !path.contains(':')).unwrap_or(iri)
+    pub(super) fn key<'i>(&self, iri: &'i str) -> &'i str {
+        iri.strip_prefix(&self.profile.base).filter(|path| !path.contains(':')).unwrap_or(iri)
     }
 
     /// The address of a resource's page.
-    pub(super) fn href(&self, id: Id) -> String {
-        let iri = self.graph.text(id);
+    pub(super) fn href(&self, link: &Link) -> String {
         match (
-            self.graph.iris().path_of(iri).filter(|path| !path.contains(['?', '#'])),
-            iri.strip_prefix(fg::NAMESPACE),
+            link.iri.strip_prefix(&self.profile.base).filter(|path| !path.contains(['?', '#'])),
+            &link.term,
         ) {
             (Some(path), _) => self.to(path),
-            (None, Some(name)) if self.graph.kind_of(id).is_none() => self.to(&format!("ontology#{name}")),
-            _ => self.to_with("resource", [("iri", iri)]),
+            (None, Some(name)) => self.to(&format!("ontology#{name}")),
+            (None, None) => self.to_with("resource", [("iri", link.iri.as_str())]),
         }
+    }
+
+    /// The same with one parameter.
+    pub(super) fn href_with(&self, link: &Link, name: &str, value: &str) -> String {
+        let href = self.href(link);
+        let parameter = form_urlencoded::Serializer::new(String::new()).append_pair(name, value).finish();
+        format!("{href}{}{parameter}", if href.contains('?') { '&' } else { '?' })
     }
 
     /// A link to a resource, under its short name.
-    pub(super) fn link(&self, id: Id) -> Markup {
-        let name = self.graph.string(id, skos::PREF_LABEL).unwrap_or_else(|| self.graph.name(id));
-        html! { a href=(self.href(id)) dir="auto" { (name) } }
+    pub(super) fn link(&self, link: &Link) -> Markup {
+        html! { a href=(self.href(link)) dir="auto" { (link.name) } }
+    }
+
+    pub(super) fn links(&self, links: &[Link]) -> Markup {
+        html! { @for (index, link) in links.iter().enumerate() { @if index > 0 { ", " } (self.link(link)) } }
     }
 
     /// Links to a class and those above it, the broadest first.
-    pub(super) fn trail(&self, class: Id) -> Markup {
-        html! {
-            span.trail { @for (index, step) in self.graph.lineage(class).into_iter().enumerate() { @if index > 0 { " › " } (self.link(step)) } }
-        }
+    pub(super) fn trail(&self, Trail(steps): &Trail) -> Markup {
+        html! { span.trail { @for (index, step) in steps.iter().enumerate() { @if index > 0 { " › " } (self.link(step)) } } }
     }
 
     pub(super) fn script(&self, name: &str) -> Markup {
@@ -148,14 +169,12 @@ impl Page<'_, '_> {
     }
 }
 
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// A number with commas between its thousands.
 pub(super) fn grouped(number: usize) -> String {
-    indicatif::HumanCount(number as u64).to_string()
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 /// `1 song`, `1,902 songs`.

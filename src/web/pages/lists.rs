@@ -1,37 +1,38 @@
 //! Lists of songs and of rules, a page at a time.
 
+use folkgraph::archive::Condition;
+use folkgraph::archive::browse::{self, Finder, Rule, SongList, SongRow};
+use folkgraph::labels::Kind;
+use folkgraph::text::capitalised;
 use maud::{Markup, html};
 
+use super::Page;
 use super::layout::{grouped, songs};
-use super::{Content, Page};
-use crate::archive::findings::StoredRule;
-use crate::archive::vocab::{SchemeTerms, dcterms, fg};
-use crate::labels::Kind;
-use crate::store::{Id, IdSet};
 use crate::web::http::Outcome;
 
-const PAGE_LENGTH: usize = 30;
+/// A phone has room for this many columns of labels.
+const NARROW_SCHEMES: usize = 2;
+/// So many findings under a heading are shown before the rest are asked for.
+const FIRST_FINDINGS: usize = 6;
 
-impl Page<'_, '_> {
-    /// The part of some items that the parameter `name` asks for, with links to the other parts.
-    pub(super) fn paged<T>(&self, name: &str, items: &[T], show: impl FnOnce(&[T]) -> Markup) -> Markup {
-        let pages = items.len().div_ceil(PAGE_LENGTH).max(1);
-        let number =
-            self.request.parameter(name).and_then(|number| number.parse().ok()).unwrap_or(1).clamp(1, pages);
+impl Page<'_> {
+    /// One page of a list, which the parameter `name` chooses, with links to the others.
+    pub(super) fn paged<T>(
+        &self,
+        name: &str,
+        &browse::Page { number, pages, .. }: &browse::Page<T>,
+        items: Markup,
+    ) -> Markup {
         let to = |number: usize| {
-            let others = self
-                .request
-                .parameters
-                .iter()
-                .filter(|(key, _)| key != name)
-                .map(|(key, value)| (key.as_str(), value.as_str()));
+            let others = self.request.parameters.iter().filter(|(key, _)| key != name);
+            let others = others.map(|(key, value)| (key.as_str(), value.as_str()));
             format!(
                 "{}#{name}",
                 self.to_with(&self.request.path, others.chain([(name, number.to_string().as_str())]))
             )
         };
         html! {
-            div id=(name) { (show(items.chunks(PAGE_LENGTH).nth(number - 1).unwrap_or_default())) }
+            div id=(name) { (items) }
             @if pages > 1 {
                 nav.pages aria-label="Pages" {
                     @if number > 1 { a rel="prev" href=(to(number - 1)) { "← Previous" } }
@@ -42,46 +43,40 @@ impl Page<'_, '_> {
         }
     }
 
-    pub(super) fn song_list(&self, name: &str, songs: &[Id]) -> Markup {
-        self.paged(name, songs, |songs| self.song_table(songs.iter().map(|&song| (song, self.href(song)))))
-    }
-
-    /// Songs, each with the address that its title leads to.
-    pub(super) fn song_table(&self, songs: impl ExactSizeIterator<Item = (Id, String)>) -> Markup {
-        let kinds: Vec<_> = Kind::ANNOTATED.into_iter().filter(|&kind| self.uses(kind)).take(2).collect();
-        html! {
-            @if songs.len() == 0 { p.muted { "None." } } @else {
+    pub(super) fn song_list(&self, name: &str, SongList { schemes, page }: &SongList) -> Markup {
+        let href = |song: &SongRow| match &song.notes {
+            Some(notes) => self.href_with(&song.link, "notes", &format!("{}-{}", notes.start + 1, notes.end)),
+            None => self.href(&song.link),
+        };
+        let table = html! {
+            @if page.items.is_empty() { p.muted { "None." } } @else {
                 table.songs {
-                    thead { tr { th { "Song" } @for kind in &kinds { th { (super::layout::capitalised(kind.name())) } } th.wide { "Id" } } }
+                    thead { tr {
+                        th { "Song" }
+                        @for (index, scheme) in schemes.iter().enumerate() { th class=[wide(index)] { (capitalised(scheme.name())) } }
+                        th.wide { "Id" }
+                    } }
                     tbody {
-                        @for (song, href) in songs {
+                        @for song in &page.items {
                             tr {
-                                td { a href=(href) dir="auto" { (self.graph.name(song)) } }
-                                @for &kind in &kinds { td { (self.links(self.graph.values(song, SchemeTerms::from(kind).annotated))) } }
-                                td.wide.muted { (self.graph.string(song, dcterms::IDENTIFIER).unwrap_or_default()) }
+                                td { a href=(href(song)) dir="auto" { (song.link.full_name) } }
+                                @for (index, labels) in song.labels.iter().enumerate() { td class=[wide(index)] { (self.links(labels)) } }
+                                td.wide.muted { (song.id) }
                             }
                         }
                     }
                 }
             }
-        }
+        };
+        self.paged(name, page, table)
     }
 
-    pub(super) fn links(&self, things: impl Iterator<Item = Id>) -> Markup {
-        html! { @for (index, thing) in things.enumerate() { @if index > 0 { ", " } (self.link(thing)) } }
-    }
-
-    /// The rules that have a class or pattern on either side.
-    pub(super) fn rules_about(&self, thing: Id) -> impl Iterator<Item = Id> {
-        self.graph.having(fg::ANTECEDENT, thing).chain(self.graph.having(fg::CONSEQUENT, thing))
-    }
-
-    pub(super) fn rule_list(&self, rules: &[StoredRule]) -> Markup {
+    pub(super) fn rule_list(&self, rules: &[Rule]) -> Markup {
         html! {
             ul.findings {
                 @for rule in rules {
                     li.negated[rule.negated] {
-                        a href=(self.href(rule.id)) { (self.graph.sentence(rule)) }
+                        a href=(self.href(&rule.link)) { (rule.sentence()) }
                         " " small { "p = " (format!("{:.0}", rule.p)) }
                         @if let Some(caution) = &rule.caution { " " small.caution { (caution) } }
                     }
@@ -90,10 +85,9 @@ impl Page<'_, '_> {
         }
     }
 
-    /// The strongest of some rules under a heading; nothing if there are none.
-    pub(super) fn findings(&self, heading: &str, rules: impl Iterator<Item = Id>) -> Markup {
-        let rules: Vec<_> = self.graph.ranked_rules(rules).take(4 * PAGE_LENGTH).collect();
-        let (first, rest) = rules.split_at(rules.len().min(6));
+    /// Some rules under a heading; nothing if there are none.
+    pub(super) fn findings(&self, heading: &str, rules: &[Rule]) -> Markup {
+        let (first, rest) = rules.split_at(rules.len().min(FIRST_FINDINGS));
         html! {
             @if !rules.is_empty() {
                 section {
@@ -106,41 +100,29 @@ impl Page<'_, '_> {
     }
 
     /// The classes that the request's parameters narrow songs to.
-    pub(super) fn filters(&self) -> Outcome<Vec<(Kind, Id)>> {
-        let chosen =
-            Kind::ANNOTATED.into_iter().map(|kind| Ok(self.chosen(kind.name())?.map(|class| (kind, class))));
-        chosen.filter_map(Result::transpose).collect()
+    pub(super) fn conditions(&self) -> Vec<Condition> {
+        let names = Kind::SHIPPED.into_iter().map(Kind::name).chain(["label"]);
+        let keys = names.flat_map(|name| self.request.all(name)).map(str::trim).filter(|key| !key.is_empty());
+        keys.map(|key| Condition::Class(key.to_owned())).collect()
     }
 
-    /// The songs that are in every one of some classes.
-    pub(super) fn narrowed(&self, filters: &[(Kind, Id)]) -> Vec<Id> {
-        let mut songs: Vec<_> = self.graph.instances(fg::SONG).collect();
-        for &(kind, class) in filters {
-            let members: IdSet = self.graph.members(kind, class).collect();
-            songs.retain(|&song| members.contains(song));
-        }
-        songs
-    }
-
-    pub(super) fn songs(&self) -> Outcome<Content> {
-        let filters = self.filters()?;
-        let (members, classes) =
-            (self.narrowed(&filters), filters.iter().map(|&(_, class)| class).collect::<Vec<_>>());
-        let is_about_both = |&rule: &Id| {
-            classes.get(1).is_some_and(|&other| self.rules_about(other).any(|shared| shared == rule))
-        };
-        let rules: Vec<_> = classes
-            .iter()
-            .take(1)
-            .flat_map(|&class| self.rules_about(class))
-            .filter(is_about_both)
-            .filter_map(|rule| self.graph.rule(rule))
-            .collect();
+    pub(in crate::web) fn songs(&self) -> Outcome {
+        let finder =
+            Finder { within: self.conditions(), page: self.request.page("page"), ..Finder::default() };
+        let found = self.archive.find_songs(&finder)?;
         let body = html! {
-            p.lead { (songs(members.len())) @for (index, &class) in classes.iter().enumerate() { (if index == 0 { " in " } else { " and " }) (self.trail(class)) } "." }
-            (self.rule_list(&rules))
-            (self.song_list("page", &members))
+            p.lead {
+                (songs(found.songs.page.total))
+                @for (index, trail) in found.within.iter().enumerate() { (if index == 0 { " in " } else { " and " }) (self.trail(trail)) }
+                "."
+            }
+            (self.rule_list(&found.rules))
+            (self.song_list("page", &found.songs))
         };
-        Ok(("Songs".into(), body))
+        Ok(self.wrap(("Songs".into(), body)))
     }
+}
+
+fn wide(column: usize) -> Option<&'static str> {
+    (column >= NARROW_SCHEMES).then_some("wide")
 }

@@ -21,119 +21,107 @@ mod search;
 mod song;
 
 use axum::http::StatusCode;
+use folkgraph::archive::browse::{Focus, Profile, Resource};
+use folkgraph::archive::{Archive, ONTOLOGY, SHAPES};
+use folkgraph::text::capitalised;
 use maud::{Markup, html};
 use oxigraph::io::RdfFormat;
-use oxigraph::model::NamedNode;
-use percent_encoding::percent_decode_str;
 
-pub(super) use recording::Layout;
+pub(super) use review::decide;
 
-use super::endpoint::GRAPH_TYPES;
+use super::Site;
+use super::endpoint::{GRAPH_TYPES, rdf_format};
 use super::http::{HTML, Outcome, Refusal, Reply, Request};
-use super::{Site, linked_data};
-use crate::archive::vocab::fg;
-use crate::archive::{Graph, ONTOLOGY, SHAPES};
-use crate::labels::Kind;
-use crate::store::{Id, Pattern};
 
-/// One request to one state of the archive.
-struct Page<'p, 'a> {
-    graph: &'p Graph<'a>,
+/// One request for a page.
+pub(super) struct Page<'p> {
+    /// The archive, as the visitor may see it.
+    archive: Archive,
+    profile: Profile,
     request: &'p Request,
     site: &'p Site,
     root: String,
 }
 
+/// What answers at one address.
+pub(super) type Maker = fn(&Page<'_>) -> Outcome;
+
 /// A page's title and what stands below it.
 type Content = (String, Markup);
+type Rdf = Result<Vec<u8>, folkgraph::archive::Error>;
 
-pub(super) fn serve(site: &Site, request: &Request) -> Outcome {
-    match (request.is_read(), request.path.as_str()) {
-        (false, "review") => review::decide(site, request),
-        (false, _) => Err(Refusal::method("GET")),
-        (true, _) => site.archive.read(request.access, |graph| {
-            let page = Page { graph, request, site, root: request.root() };
-            page.route().or_else(|refusal| page.apologise(refusal))
-        }),
-    }
-}
-
-impl Page<'_, '_> {
-    fn route(&self) -> Outcome {
-        let graph = self.graph;
-        let html = |content: Outcome<Content>| Ok(self.wrap(content?));
-        match self.request.path.trim_end_matches('/') {
-            "" => self.either(|| Ok(self.overview()), |media_type| linked_data::void(graph, media_type)),
-            "void" | ".well-known/void" => {
-                linked_data::void(graph, self.rdf_type()?.unwrap_or(GRAPH_TYPES[0]))
-            }
-            "sparql" | "query" | "update" => self.either(
-                || Ok(self.editor()),
-                |media_type| linked_data::service(graph, self.site.settings.token.is_some(), media_type),
-            ),
-            "ontology" => self.either(
-                || Ok(self.ontology()),
-                |media_type| linked_data::turtle(graph, ONTOLOGY, media_type),
-            ),
-            "shapes" => linked_data::turtle(graph, SHAPES, self.rdf_type()?.unwrap_or(GRAPH_TYPES[0])),
-            "genres" => html(Ok(self.tree(Kind::Genre))),
-            "places" => html(Ok(self.tree(Kind::Place))),
-            "modes" => html(Ok(self.tree(Kind::Mode))),
-            "families" => html(Ok(self.tree(Kind::Family))),
-            "heatmap" => html(self.heat_map()),
-            "recordings" => html(Ok(self.recordings())),
-            "songs" => html(self.songs()),
-            "search" => html(self.search()),
-            "review" => html(self.review()),
-            "login" => html(Ok(self.login())),
-            "resource" => self.dereference(self.chosen("iri")?.ok_or_else(Refusal::not_found)?),
-            path => {
-                let segments: Vec<_> =
-                    path.split('/').map(|segment| percent_decode_str(segment).decode_utf8_lossy()).collect();
-                let ours = graph.iris().at(&segments.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-                let as_written =
-                    NamedNode::new_unchecked(format!("{}{}", graph.iris().base(), self.request.path));
-                self.dereference(self.known(&ours).or_else(|_| self.known(&as_written))?)
-            }
-        }
+impl<'p> Page<'p> {
+    fn new(site: &'p Site, request: &'p Request) -> Outcome<Self> {
+        let archive = site.archive.with_access(request.access);
+        Ok(Self { profile: archive.profile()?, archive, request, site, root: request.root() })
     }
 
-    fn dereference(&self, id: Id) -> Outcome {
-        let graph = self.graph;
-        if let Some(file) = self.request.parameter("format").and_then(|format| self.download(id, format)) {
-            return file;
-        }
-        let page = || match graph.kind_of(id) {
-            Some(kind) => Ok(self.class(kind, id)),
-            None if graph.is_a(id, fg::SONG) => self.song(id),
-            None if graph.is_a(id, fg::PATTERN) => Ok(self.pattern(id)),
-            None if graph.is_a(id, fg::CONJUNCTIVE_CONCEPT) => Ok(self.concept(id)),
-            None if graph.having(fg::FROM_ANALYSIS, id).any(|rule| graph.is_a(rule, fg::RULE)) => {
-                Ok(self.analysis(id))
-            }
-            None => Ok(graph.rule(id).map_or_else(|| self.resource(id), |rule| self.rule(&rule))),
-        };
-        self.either(page, |media_type| linked_data::resource(graph, id, media_type))
+    pub(super) fn serve(site: &'p Site, request: &'p Request, make: Maker) -> Outcome {
+        let page = Self::new(site, request)?;
+        make(&page).or_else(|refusal| page.apologise(refusal))
     }
 
-    /// The id of a resource that the visitor may see.
-    fn known(&self, iri: &NamedNode) -> Outcome<Id> {
-        let id = self.graph.id(iri);
-        let is_known = self.graph.has(Pattern::ANY.subject(id)) || self.graph.has(Pattern::ANY.graph(id));
-        is_known.then_some(id).ok_or_else(Refusal::not_found)
-    }
-
-    /// The resource with an IRI, or with the part of one that follows the base.
-    fn by_key(&self, key: &str) -> Outcome<Id> {
-        self.known(
-            &NamedNode::new(key)
-                .unwrap_or_else(|_| NamedNode::new_unchecked(format!("{}{key}", self.graph.iris().base()))),
+    pub(super) fn home(&self) -> Outcome {
+        self.either(
+            || Ok(self.overview(&self.archive.overview()?)),
+            |format| self.archive.describe_dataset(format),
         )
     }
 
-    /// The resource that a parameter names.
-    fn chosen(&self, name: &str) -> Outcome<Option<Id>> {
-        self.request.parameter(name).map(|key| self.by_key(key)).transpose()
+    pub(super) fn void(&self) -> Outcome {
+        self.data(self.rdf_type()?, |format| self.archive.describe_dataset(format))
+    }
+
+    pub(super) fn endpoint(&self) -> Outcome {
+        self.either(
+            || Ok(self.editor()),
+            |format| self.archive.describe_service(self.site.settings.token.is_some(), format),
+        )
+    }
+
+    pub(super) fn ontology(&self) -> Outcome {
+        self.either(
+            || Ok(self.terms(&self.archive.ontology()?)),
+            |format| self.archive.convert_turtle(ONTOLOGY, format),
+        )
+    }
+
+    pub(super) fn shapes(&self) -> Outcome {
+        self.data(self.rdf_type()?, |format| self.archive.convert_turtle(SHAPES, format))
+    }
+
+    pub(super) fn resource_by_iri(&self) -> Outcome {
+        self.dereference(self.request.parameter("iri").ok_or_else(Refusal::not_found)?)
+    }
+
+    pub(super) fn resource_by_path(&self) -> Outcome {
+        self.dereference(&self.request.path)
+    }
+
+    fn dereference(&self, key: &str) -> Outcome {
+        if let Some(file) = self.request.parameter("format").and_then(|format| self.download(key, format)) {
+            return file;
+        }
+        let focus = Focus {
+            page: self.request.page("page"),
+            branches: self.request.page("branches"),
+            against: self.request.page("against"),
+            bearing_out: self.request.page("for"),
+            pattern: self.request.parameter("pattern"),
+        };
+        let page = || {
+            Ok(match self.archive.resource(key, focus)? {
+                Resource::Song(song) => self.song(&song),
+                Resource::Scheme(scheme) => self.tree(&scheme),
+                Resource::Class(class) => self.class(&class),
+                Resource::Pattern(pattern) => self.pattern(&pattern),
+                Resource::Concept(concept) => self.concept(&concept),
+                Resource::Rule(rule) => self.rule(&rule),
+                Resource::Analysis(analysis) => self.analysis(&analysis),
+                Resource::Other(statements) => self.statements(&statements),
+            })
+        };
+        self.either(page, |format| self.archive.describe(key, format))
     }
 
     /// The RDF syntax that was asked for, or `None` for a page.
@@ -151,8 +139,20 @@ impl Page<'_, '_> {
         Ok(Some(chosen).filter(|&chosen| chosen != HTML))
     }
 
-    fn either(&self, page: impl FnOnce() -> Outcome<Content>, data: impl FnOnce(&str) -> Outcome) -> Outcome {
-        self.rdf_type()?.map_or_else(|| Ok(self.wrap(page()?)), data)
+    fn either(
+        &self,
+        page: impl FnOnce() -> Outcome<Content>,
+        data: impl FnOnce(RdfFormat) -> Rdf,
+    ) -> Outcome {
+        match self.rdf_type()? {
+            None => Ok(self.wrap(page()?)),
+            media_type => self.data(media_type, data),
+        }
+    }
+
+    fn data(&self, media_type: Option<&str>, data: impl FnOnce(RdfFormat) -> Rdf) -> Outcome {
+        let media_type = media_type.unwrap_or(GRAPH_TYPES[0]);
+        Ok(Reply::new(media_type, data(rdf_format(media_type))?))
     }
 
     fn apologise(&self, refusal: Refusal) -> Outcome {
@@ -160,7 +160,7 @@ impl Page<'_, '_> {
             return Err(refusal);
         }
         let title = if refusal.status == StatusCode::NOT_FOUND { "Not found" } else { "That did not work" };
-        let body = html! { p.lead { (layout::capitalised(&refusal.message)) "." } };
+        let body = html! { p.lead { (capitalised(&refusal.message)) "." } };
         Ok(Reply { status: refusal.status.as_u16(), ..self.wrap((title.into(), body)) })
     }
 }

@@ -2,15 +2,13 @@
 
 use std::fmt::Write;
 
+use folkgraph::archive::browse::{Link, Recording, Song, Stretch};
+use folkgraph::music::contour::{Cents, Contour, Hertz, Span};
+use folkgraph::recording::mode::Bins;
 use maud::{Markup, html};
 
-use super::{Content, Page};
-use crate::archive::recording::{Segment, terms};
-use crate::archive::vocab::SchemeTerms;
-use crate::labels::Kind;
-use crate::music::contour::{Cents, Contour, Span};
-use crate::recording::mode::Bins;
-use crate::store::Id;
+use super::Page;
+use crate::web::http::Outcome;
 
 const WIDTH: f32 = 960.0;
 const HEIGHT: f32 = 240.0;
@@ -26,94 +24,62 @@ const COLOURS: [&str; 10] = [
 ];
 const UNLABELLED: &str = "#c9c0b0";
 
-/// The places of the recordings on the map, for one version of the archive's input and one kind of visitor.
-pub(in crate::web) type Layout = (u64, Vec<(String, [f32; 2])>);
-
 fn clock(span: Span) -> String {
     let time = |seconds: f64| format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
     format!("{}–{}", time(span.start.0), time(span.end.0))
 }
 
-impl Page<'_, '_> {
-    pub(super) fn has_recordings(&self) -> bool {
-        self.graph.pairs(terms::CONTOUR).next().is_some()
-    }
-
-    pub(super) fn recording(&self, song: Id) -> Markup {
-        let Some(segment) = self.graph.segment(song) else { return html! {} };
-        let tonic = segment.stated_tonic.or(segment.estimated_tonic);
+impl Page<'_> {
+    pub(super) fn recording(&self, song: &Song) -> Markup {
+        let Some(Recording {
+            span,
+            contour,
+            texture,
+            tonic,
+            is_tonic_stated,
+            is_audible,
+            is_transcribed,
+            tape,
+        }) = &song.recording
+        else {
+            return html! {};
+        };
         html! {
-            figure.card.recording data-length=(segment.span.length().0) {
-                @if let Some(contour) = self.graph.contour(song) { (plot(&contour, &segment)) }
-                @if self.graph.audio(song).is_ok_and(|audio| audio.is_some_and(|audio| audio.is_there())) {
-                    audio controls preload="none" src=(self.href_as(song, "audio")) {}
+            figure.card.recording data-length=(span.length().0) {
+                @if let (Some(contour), Some(tonic)) = (contour, tonic) { (plot(contour, *tonic)) }
+                @if *is_audible {
+                    audio controls preload="none" src=(self.href_with(&song.link, "format", "audio")) {}
                     (self.script("recording.js"))
                 }
                 figcaption.muted {
-                    "The pitch over " (clock(segment.span)) " as a program tracked it, and how long it stays at each height."
-                    @if let Some(tonic) = tonic { " The " (if segment.stated_tonic.is_some() { "catalogue's" } else { "estimated" }) " tonic is " (format!("{:.0}", tonic.0)) " Hz." }
-                    @if let Some(texture) = segment.texture { " Texture: " (texture.name()) "." }
+                    "The pitch over " (clock(*span)) " as a program tracked it, and how long it stays at each height."
+                    @if let Some(tonic) = tonic { " The " (if *is_tonic_stated { "catalogue's" } else { "estimated" }) " tonic is " (format!("{:.0}", tonic.0)) " Hz." }
+                    @if let Some(texture) = texture { " Texture: " (texture.name()) "." }
                 }
-                @if let Some(tape) = segment.recording { (self.timeline(tape, Some(song))) }
+                (self.timeline(tape, Some(&song.link)))
             }
-            @if self.graph.flag(song, terms::MACHINE_TRANSCRIBED) { p { small.caution { "A program transcribed these notes from the recording." } } }
+            @if *is_transcribed { p { small.caution { "A program transcribed these notes from the recording." } } }
         }
     }
 
     /// The songs of a tape along its length; nothing for a recording of one song.
-    pub(super) fn timeline(&self, tape: Id, current: Option<Id>) -> Markup {
-        let segments = self.graph.timeline(tape);
-        let length = segments.last().map_or(1.0, |last| last.span.end.0);
+    pub(super) fn timeline(&self, tape: &[Stretch], current: Option<&Link>) -> Markup {
+        let length = tape.last().map_or(1.0, |last| last.span.end.0);
         html! {
-            @if segments.len() > 1 {
+            @if tape.len() > 1 {
                 nav.tape aria-label="The songs on this tape" {
-                    @for (segment, number) in segments.iter().zip(1..) {
-                        a href=(self.href(segment.song)) aria-current=[(Some(segment.song) == current).then_some("page")]
-                            title=(format!("{}, {}", self.graph.name(segment.song), clock(segment.span)))
-                            style=(format!("left:{:.2}%;width:{:.2}%", 100.0 * segment.span.start.0 / length, 100.0 * segment.span.length().0 / length)) { (number) }
+                    @for (Stretch { song, span }, number) in tape.iter().zip(1..) {
+                        a href=(self.href(song)) aria-current=[(Some(song) == current).then_some("page")]
+                            title=(format!("{}, {}", song.full_name, clock(*span)))
+                            style=(format!("left:{:.2}%;width:{:.2}%", 100.0 * span.start.0 / length, 100.0 * span.length().0 / length)) { (number) }
                     }
                 }
             }
         }
     }
 
-    /// It takes seconds to lay the recordings out, so that is done once for each state of the songs.
-    fn layout(&self) -> Vec<(Id, [f32; 2])> {
-        let graph = self.graph;
-        let Ok(mut layout) = self.site.layouts[self.request.access as usize].lock() else {
-            return Vec::new();
-        };
-        if layout.as_ref().is_none_or(|(version, _)| *version != graph.input_version()) {
-            let songs = graph.songs();
-            let places = graph
-                .similar_recordings(&songs)
-                .map()
-                .into_iter()
-                .map(|(index, place)| (self.key(songs.ids()[index]).to_owned(), place));
-            *layout = Some((graph.input_version(), places.collect()));
-        }
-        layout
-            .iter()
-            .flat_map(|(_, places)| places)
-            .filter_map(|(key, place)| Some((self.by_key(key).ok()?, *place)))
-            .collect()
-    }
-
-    pub(super) fn recordings(&self) -> Content {
-        let kinds: Vec<_> =
-            [Kind::Mode, Kind::Place, Kind::Genre].into_iter().filter(|&kind| self.uses(kind)).collect();
-        let kind = kinds
-            .iter()
-            .find(|kind| Some(kind.name()) == self.request.parameter("by"))
-            .or(kinds.first())
-            .copied()
-            .unwrap_or(Kind::Mode);
-        let classes = self.axis(kind, None, 2 * COLOURS.len());
-        let class_of = |song| {
-            self.graph
-                .values(song, SchemeTerms::from(kind).implied)
-                .find_map(|class| classes.iter().position(|&shown| shown == class))
-        };
+    pub(in crate::web) fn recordings(&self) -> Outcome {
+        let map = self.archive.recording_map(self.request.parameter("by"))?;
         // Past the number of colours, the marks are rings.
         let style = |index: Option<usize>| match index {
             Some(index) if index >= COLOURS.len() => {
@@ -123,26 +89,26 @@ impl Page<'_, '_> {
         };
         let body = html! {
             p.lead { "Recordings lie close together when their pitches move alike. Directions mean nothing." }
-            p { "Colour by " @for &choice in &kinds { a href=(self.to_with("recordings", [("by", choice.name())])) aria-current=[(choice == kind).then_some("true")] { (choice) } " " } }
+            p { "Colour by " @for &choice in &map.schemes { a href=(self.to_with("recordings", [("by", choice.name())])) aria-current=[(choice == map.scheme).then_some("true")] { (choice) } " " } }
             svg.map.scatter viewBox="0 0 960 600" role="group" aria-label="The recordings by likeness of mode" {
-                @for (song, [x, y]) in self.layout() {
-                    a href=(self.href(song)) tabindex="-1" {
-                        circle cx=(format!("{:.0}", 20.0 + 920.0 * x)) cy=(format!("{:.0}", 20.0 + 560.0 * y)) r="4" style=(style(class_of(song))) { title { (self.graph.name(song)) } }
+                @for recording in &map.recordings {
+                    @let [x, y] = recording.position;
+                    a href=(self.href(&recording.song)) tabindex="-1" {
+                        circle cx=(format!("{:.0}", 20.0 + 920.0 * x)) cy=(format!("{:.0}", 20.0 + 560.0 * y)) r="4" style=(style(recording.class)) { title { (recording.song.full_name) } }
                     }
                 }
             }
             p.legend {
-                @for (index, &class) in classes.iter().enumerate() {
+                @for (index, class) in map.classes.iter().enumerate() {
                     span { svg width="14" height="12" aria-hidden="true" { circle cx="6" cy="6" r="4" stroke-width="2" style=(style(Some(index))) {} } (self.link(class)) }
                 }
             }
         };
-        ("Recordings".into(), body)
+        Ok(self.wrap(("Recordings".into(), body)))
     }
 }
 
-fn plot(contour: &Contour, segment: &Segment) -> Markup {
-    let Some(tonic) = segment.stated_tonic.or(segment.estimated_tonic) else { return html! {} };
+fn plot(contour: &Contour, tonic: Hertz) -> Markup {
     // The tonic's octave is the one with most of the melody within reach.
     let within_reach = |centre: f32| {
         contour.voiced().filter(|pitch| (-0.6 * REACH..REACH).contains(&(pitch.0 - centre))).count()
@@ -171,7 +137,9 @@ fn plot(contour: &Contour, segment: &Segment) -> Markup {
         .map(|pitch| ((pitch.0 - centre + REACH) / bin_width).round())
         .filter(|bin| *bin >= 0.0)
     {
-        bins.get_mut(bin as usize).into_iter().for_each(|count| *count += 1);
+        if let Some(count) = bins.get_mut(bin as usize) {
+            *count += 1;
+        }
     }
     let most = bins.into_iter().max().unwrap_or(0).max(1) as f32;
     let bar = |(bin, count): (usize, u32)| {

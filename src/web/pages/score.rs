@@ -6,10 +6,10 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::Page;
-use crate::music::{Bar, Melody, Note, Quarters};
-use crate::write;
+use folkgraph::music::{Melody, Note};
+use folkgraph::write;
 
-impl Page<'_, '_> {
+impl Page<'_> {
     pub(super) fn score_scripts(&self) -> Markup {
         html! { (self.script("vendor/abcjs/abcjs-basic-min.js")) (self.script("score.js")) }
     }
@@ -31,17 +31,4 @@ pub(super) fn score(melody: &Melody, marked: &[Range<usize>]) -> Markup {
 /// The notes of some stretches, as the script takes them.
 pub(super) fn indices(stretches: &[Range<usize>]) -> String {
     json!(stretches.iter().cloned().flatten().collect::<Vec<_>>()).to_string()
-}
-
-/// Some notes of a melody on their own, in its key but without bars.
-pub(super) fn excerpt(melody: &Melody, notes: Range<usize>) -> Option<Melody> {
-    let notes = melody.notes().get(notes)?;
-    let start = notes.first()?.onset;
-    let key = melody.bar_at(start).and_then(|bar| melody.bars()[bar].key);
-    let shifted = notes.iter().map(|note| Note { onset: note.onset - start, ends_phrase: false, ..*note });
-    Melody::new(
-        shifted.collect(),
-        vec![Bar { onset: Quarters::ZERO, metre: None, key }],
-        notes.last()?.end() - start,
-    )
 }

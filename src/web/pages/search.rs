@@ -1,40 +1,38 @@
-//! Search by words and by melody, and a song's nearest melodies.
+//! Search by words and by melody.
 
+use folkgraph::archive::Condition;
+use folkgraph::archive::browse::Finder;
+use folkgraph::similar::Query;
+use folkgraph::text::capitalised;
 use maud::{Markup, html};
 
-use super::layout::{capitalised, songs};
-use super::{Content, Page};
-use crate::labels::Kind;
-use crate::music::Melody;
-use crate::similar::Query;
-use crate::store::{Id, IdSet};
+use super::Page;
+use super::layout::{class_parameter, songs};
 use crate::web::http::Outcome;
 
-const VARIANTS_SHOWN: usize = 5;
-const CHOICES: usize = 60;
-
-impl Page<'_, '_> {
-    pub(super) fn search(&self) -> Outcome<Content> {
-        let (words, melody) = (self.request.parameter("words"), self.request.parameter("melody"));
-        let filters = self.filters()?;
+impl Page<'_> {
+    pub(in crate::web) fn search(&self) -> Outcome {
+        let [words, melody] = ["words", "melody"].map(|name| self.request.parameter(name));
         let results = match melody.map(|text| Query::parse(text, None)).transpose() {
             Err(error) => {
                 html! { p role="alert" { small.caution { (capitalised(&error.to_string())) "." } } }
             }
             Ok(None) if words.is_none() => html! {},
-            Ok(query) => self.results(words, query.as_ref(), &filters),
+            Ok(fragment) => self.results(words, fragment)?,
         };
+        let chosen = self.conditions();
         let body = html! {
             form.controls role="search" {
                 label.grow { "Words of the title or lyrics" input type="search" name="words" value=[words]; }
                 label.grow { "A fragment of melody" input type="search" name="melody" value=[melody] autocapitalize="off" spellcheck="false"; }
-                @for kind in [Kind::Genre, Kind::Place].into_iter().filter(|&kind| self.uses(kind)) {
+                @for (scheme, classes) in self.archive.facets()? {
                     label {
-                        (capitalised(kind.name()))
-                        select name=(kind) {
+                        (capitalised(scheme.name()))
+                        select name=(class_parameter(scheme)) {
                             option value="" { "Any" }
-                            @for class in self.choices(kind) {
-                                option value=(self.key(class)) selected[filters.contains(&(kind, class))] { (self.graph.name(class)) }
+                            @for class in &classes {
+                                @let key = self.key(&class.iri);
+                                option value=(key) selected[chosen.contains(&Condition::Class(key.to_owned()))] { (class.full_name) }
                             }
                         }
                     }
@@ -48,48 +46,17 @@ impl Page<'_, '_> {
             }
             (results)
         };
-        Ok(("Search".into(), body))
+        Ok(self.wrap(("Search".into(), body)))
     }
 
-    /// The top classes and, as far as there is room, those below them.
-    fn choices(&self, kind: Kind) -> Vec<Id> {
-        let top = self.branches(kind, None).into_iter().take(CHOICES).map(|(class, _)| class);
-        let mut classes: Vec<_> = top.chain(self.axis(kind, None, CHOICES)).collect();
-        classes.sort_by_key(|&class| self.graph.name(class));
-        classes.dedup();
-        classes
-    }
-
-    fn results(&self, words: Option<&str>, query: Option<&Query>, filters: &[(Kind, Id)]) -> Markup {
-        let allowed: IdSet = self.narrowed(filters).into_iter().collect();
-        let with_words = words.map(|words| {
-            self.graph.songs_with_words(words).into_iter().filter(|&song| allowed.contains(song))
-        });
-        let Some(query) = query else {
-            let found: Vec<_> = with_words.into_iter().flatten().collect();
-            return html! { h2 { (songs(found.len())) } (self.song_list("page", &found)) };
+    fn results(&self, words: Option<&str>, fragment: Option<Query>) -> Outcome<Markup> {
+        let finder = Finder {
+            within: self.conditions(),
+            words: words.map(str::to_owned),
+            fragment,
+            page: self.request.page("page"),
         };
-        let within = with_words.map(IdSet::from_iter).unwrap_or_else(|| allowed.clone());
-        let hits = self.graph.lookup().search(query, Some(&within));
-        let list = |hits: &[(Id, crate::similar::Hit)]| {
-            let link = |(song, hit): &(Id, crate::similar::Hit)| {
-                (*song, self.href_with(*song, "notes", &format!("{}-{}", hit.notes.start + 1, hit.notes.end)))
-            };
-            self.song_table(hits.iter().map(link))
-        };
-        html! { h2 { (songs(hits.len())) } (self.paged("page", &hits, list)) }
-    }
-
-    pub(super) fn variants(&self, song: Id, melody: &Melody) -> Markup {
-        let nearest = self.graph.lookup().glance(song, melody, VARIANTS_SHOWN);
-        html! {
-            @if !nearest.is_empty() {
-                h2 { "Nearest melodies" }
-                p.muted { "Possible variants, by a program's alignment of the notes." }
-                ul.tree {
-                    @for (other, score) in nearest { li { span.line { (self.link(other)) span.count { (format!("{score:.2}")) } } } }
-                }
-            }
-        }
+        let found = self.archive.find_songs(&finder)?.songs;
+        Ok(html! { h2 { (songs(found.page.total)) } (self.song_list("page", &found)) })
     }
 }
