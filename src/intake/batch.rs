@@ -1,13 +1,13 @@
 //! All that was read for one collection.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Song, files};
+use super::{Digest, Failed, Song, files};
 use crate::labels::fold;
 use crate::read::Error;
 use crate::read::catalogue::{Column, Field, Role};
@@ -63,39 +63,6 @@ impl Table {
     pub fn has_column(&self, name: &str) -> bool {
         let name = fold(name);
         self.headers.iter().any(|header| fold(header) == name)
-    }
-}
-
-/// A row or file that was left out.
-#[derive(Debug, Clone)]
-pub struct Failed {
-    /// What the source calls it. For a book or a tape, the ids of its songs begin with this.
-    pub id: String,
-    /// Where its file is, or should be.
-    pub file: Option<PathBuf>,
-    /// The number of the one song in that file that is meant.
-    pub number: Option<String>,
-    /// What its row says of access.
-    pub access: Option<String>,
-}
-
-impl Failed {
-    pub(super) fn of_missing_file(song: &Song, folder: &Path, written: Option<&str>) -> Self {
-        let written = written.unwrap_or_default().replace('\\', "/");
-        let (name, number) =
-            written.rsplit_once('#').map_or((&*written, None), |(name, tune)| (name, Some(tune.trim())));
-        let file = files::resolved(&folder.join(name));
-        let id = match number {
-            _ if song.is_named => song.id.clone(),
-            Some(number) => format!("{}#{number}", files::stem(&file)),
-            None => files::stem(Path::new(name)),
-        };
-        Self {
-            id,
-            file: Some(file).filter(|_| !name.is_empty()),
-            number: number.map(str::to_owned),
-            ..song.failure()
-        }
     }
 }
 

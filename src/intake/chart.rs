@@ -1,44 +1,19 @@
 //! Charts as songs.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use super::content::Chart;
 use super::{Batch, Song, files};
-use crate::music::chart::AnnotatedChart;
 use crate::read::catalogue::Layout;
-use crate::read::{Error, Format, billboard, text};
-
-/// The name of every chart that the Billboard project published.
-const USUAL_NAME: &str = "salami_chords.txt";
-/// A text file of another name must show a line of chords within this many bytes.
-const OPENING: u64 = 4096;
-
-/// What is kept of a chart.
-#[derive(Debug, Clone)]
-pub struct Chart {
-    /// The chart and its sections.
-    pub annotated: AnnotatedChart,
-    /// Its [bare](billboard::bare) text.
-    pub bare: String,
-}
-
-/// Whether a file is one. Catalogues and contours can end in `.txt` too.
-pub(super) fn accepts(path: &Path) -> bool {
-    let opens_as_chart = || {
-        let mut opening = Vec::new();
-        std::fs::File::open(path).and_then(|file| file.take(OPENING).read_to_end(&mut opening)).is_ok()
-            && billboard::is_chart(&text::decode(&opening))
-    };
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
-        && (path.ends_with(USUAL_NAME) || opens_as_chart())
-}
+use crate::read::{Error, Format, billboard};
 
 /// The charts below a folder. A file stands for itself, whatever it is called.
 pub fn files_at(path: &Path) -> Vec<Result<PathBuf, Error>> {
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
-    let mut found: Vec<_> = files::walk(path).filter(|file| file.as_deref().map_or(true, accepts)).collect();
+    let mut found: Vec<_> =
+        files::walk(path).filter(|file| file.as_deref().map_or(true, files::is_chart)).collect();
     if found.is_empty() {
         found.push(Err(Error::malformed("the folder holds no chord chart").in_file(path)));
     }

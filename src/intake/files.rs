@@ -1,18 +1,48 @@
-//! Finding files: those in a folder, and the one that a catalogue means.
+//! Telling the kinds of file apart, and finding those in a folder and the one that a catalogue means.
 
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use super::{chart, recording};
 use crate::labels::fold;
-use crate::read::{Error, Format, catalogue};
+use crate::read::{Error, Format, audio, billboard, catalogue, contour, text};
+
+/// The name of every chart that the Billboard project published.
+const USUAL_CHART_NAME: &str = "salami_chords.txt";
+/// A text file of another name must show a line of chords within this many bytes.
+const OPENING: u64 = 4096;
+
+/// What replaces a recording's extension in the name of its table of boundaries.
+pub(super) const BOUNDARIES: [&str; 2] = ["songs.csv", "songs.txt"];
 
 /// Whether a file holds songs.
 pub fn is_music(path: &Path) -> bool {
-    Format::of(path).is_some() || recording::accepts(path) || chart::accepts(path)
+    Format::of(path).is_some() || is_recording(path) || is_chart(path)
+}
+
+/// Whether a file is a recording, or belongs to one.
+pub(super) fn is_recording(path: &Path) -> bool {
+    audio::is_audio(path) || contour::is_contour(path) || is_boundaries(path)
+}
+
+pub(super) fn is_boundaries(path: &Path) -> bool {
+    BOUNDARIES
+        .iter()
+        .any(|ending| path.to_string_lossy().strip_suffix(ending).is_some_and(|rest| rest.ends_with('.')))
+}
+
+/// Whether a file is a chart. Catalogues and contours can end in `.txt` too.
+pub(super) fn is_chart(path: &Path) -> bool {
+    let opens_as_chart = || {
+        let mut opening = Vec::new();
+        std::fs::File::open(path).and_then(|file| file.take(OPENING).read_to_end(&mut opening)).is_ok()
+            && billboard::is_chart(&text::decode(&opening))
+    };
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
+        && (path.ends_with(USUAL_CHART_NAME) || opens_as_chart())
 }
 
 /// Whether a file that the user named is a catalogue.

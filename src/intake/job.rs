@@ -23,9 +23,9 @@ impl Job {
             claim.file = Some(Arc::clone(&resolved));
         }
         let mut batch = Batch::default();
-        let outcome = if recording::accepts(file) {
+        let outcome = if files::is_recording(file) {
             recording::read(file, self.claims.clone(), &mut batch)
-        } else if chart::accepts(file) {
+        } else if files::is_chart(file) {
             chart::read(file, self.claims.clone(), layout, &mut batch)
         } else {
             read_tunes(file, &self.claims, layout, options, &mut batch)

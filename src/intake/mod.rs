@@ -17,22 +17,22 @@
 
 mod batch;
 pub mod chart;
+mod content;
 mod digest;
 mod doubts;
 pub mod exported;
 mod files;
 mod job;
-mod plan;
 pub mod recording;
 mod settings;
 mod slips;
 mod song;
 mod source;
 
-pub use batch::{Batch, Failed, Table};
+pub use batch::{Batch, Table};
 pub use digest::Digest;
 pub use files::{catalogues_in, is_music, lossy, resolved, usual_collection};
 pub use settings::{Names, Settings};
 pub use slips::near_duplicates;
-pub use song::{Place, Song, book};
+pub use song::{Failed, Place, Song, book};
 pub use source::{EarlierRows, Source, sources};

@@ -6,62 +6,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
+pub use super::content::{File, Recording};
+use super::files::{BOUNDARIES, is_boundaries};
 use super::{Batch, Digest, Song};
 use crate::labels::fold;
 use crate::music::contour::{Cents, Hertz, Seconds, Span};
 use crate::read::catalogue::Field;
-use crate::read::{Error, audio, contour};
+use crate::read::{Error, contour};
 use crate::recording::mode::{self, Performance};
 use crate::recording::pitch::Track;
 use crate::recording::texture::Texture;
 use crate::recording::{listen, transcribe};
 
-/// What replaces a recording's extension in the name of its table of boundaries.
-const BOUNDARIES: [&str; 2] = ["songs.csv", "songs.txt"];
-
 /// A longer file is taken for a tape of many songs even if one row describes it.
 const LONGEST_SONG: Seconds = Seconds(15.0 * 60.0);
-
-/// What is kept of a recording, for one song.
-#[derive(Debug, Clone)]
-pub struct Recording {
-    /// The file, which other songs may share.
-    pub file: Arc<File>,
-    /// The song's part of it.
-    pub span: Span,
-    /// Whether segmentation chose that part.
-    pub is_machine_cut: bool,
-    /// Whether a person gave it its number on the tape, which otherwise only counts the songs before it.
-    pub is_numbered: bool,
-    /// The contour of that part in its text form, at [`mode::RATE`].
-    pub contour: String,
-    /// What sounds in it; unknown for a ready contour.
-    pub texture: Option<Texture>,
-    /// The estimated tonic, if it is solo melody.
-    pub tonic: Option<Cents>,
-}
-
-/// A sound file or a ready contour.
-#[derive(Debug)]
-pub struct File {
-    /// Its name, without its folder.
-    pub name: String,
-    /// What it is recognised by.
-    pub digest: Digest,
-    /// How long it lasts.
-    pub duration: Seconds,
-}
-
-/// Whether a file is a recording, or belongs to one.
-pub(super) fn accepts(path: &Path) -> bool {
-    audio::is_audio(path) || contour::is_contour(path) || is_boundaries(path)
-}
-
-fn is_boundaries(path: &Path) -> bool {
-    BOUNDARIES
-        .iter()
-        .any(|ending| path.to_string_lossy().strip_suffix(ending).is_some_and(|rest| rest.ends_with('.')))
-}
 
 /// A song on a tape.
 struct Part {

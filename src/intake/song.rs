@@ -1,12 +1,11 @@
 //! A song as its row and its file give it.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Failed;
-use super::chart::Chart;
-use super::recording::Recording;
+use super::content::{Chart, Recording};
+use super::files;
 use crate::music::{ChordSymbol, Melody};
 use crate::read::Error;
 use crate::read::catalogue::{Entry, Field, Role, Testimony, layered};
@@ -111,6 +110,39 @@ impl Song {
             file: self.file.as_deref().map(Path::to_owned),
             number: self.number.clone(),
             access: self.value(Field::Access).map(str::to_owned),
+        }
+    }
+}
+
+/// A row or file that was left out.
+#[derive(Debug, Clone)]
+pub struct Failed {
+    /// What the source calls it. For a book or a tape, the ids of its songs begin with this.
+    pub id: String,
+    /// Where its file is, or should be.
+    pub file: Option<PathBuf>,
+    /// The number of the one song in that file that is meant.
+    pub number: Option<String>,
+    /// What its row says of access.
+    pub access: Option<String>,
+}
+
+impl Failed {
+    pub(super) fn of_missing_file(song: &Song, folder: &Path, written: Option<&str>) -> Self {
+        let written = written.unwrap_or_default().replace('\\', "/");
+        let (name, number) =
+            written.rsplit_once('#').map_or((&*written, None), |(name, tune)| (name, Some(tune.trim())));
+        let file = files::resolved(&folder.join(name));
+        let id = match number {
+            _ if song.is_named => song.id.clone(),
+            Some(number) => format!("{}#{number}", files::stem(&file)),
+            None => files::stem(Path::new(name)),
+        };
+        Self {
+            id,
+            file: Some(file).filter(|_| !name.is_empty()),
+            number: number.map(str::to_owned),
+            ..song.failure()
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Sorting the paths that a user names into collections.
 
+mod plan;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,10 +9,10 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
-use super::plan::Plan;
 use super::{Batch, Settings, doubts, files, settings};
 use crate::read::catalogue::{Role, Testimony};
 use crate::read::{Error, Options};
+use plan::Plan;
 
 /// The catalogues and files of one collection.
 #[derive(Debug, Clone)]

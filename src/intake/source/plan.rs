@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::files::{self, Finder};
-use super::job::Job;
-use super::{Batch, Digest, EarlierRows, Failed, Place, Song, Source, Table, exported};
+use super::{EarlierRows, Source};
+use crate::intake::files::{self, Finder};
+use crate::intake::job::Job;
+use crate::intake::{Batch, Digest, Failed, Place, Song, Table, exported, settings};
 use crate::labels::fold;
 use crate::read::Error;
 use crate::read::catalogue::{self, Catalogue, Field, Layout, Refused, Row};
@@ -51,8 +52,7 @@ impl<'a> Plan<'a> {
             match entry {
                 Err(error) => self.batch.problems.push(error),
                 Ok(path) if files::is_music(&path) => self.loose.push(path),
-                Ok(path)
-                    if self.source.paths.contains(&path) || path.ends_with(super::settings::FILE_NAME) => {}
+                Ok(path) if self.source.paths.contains(&path) || path.ends_with(settings::FILE_NAME) => {}
                 Ok(path) if self.is_known_catalogue(&path) => {
                     self.add_catalogue(&path, catalogue::read(&path, self.layout));
                 }
