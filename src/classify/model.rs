@@ -11,11 +11,13 @@ use super::dense::Measurements;
 use super::ensemble::Ensemble;
 use super::linear::{self, Design, Objective};
 use super::melodic::Columns;
-use super::parts::MOST_SONGS;
 use super::rules::Patterns;
 use super::task::{Scores, Task};
 use super::{Error, Evidence, Method, Settings, Song, global};
 use crate::similar::{self, Neighbour};
+
+/// The most songs that one classifier learns from and judges.
+const MOST_SONGS: usize = 40_000;
 
 /// The support vector machine of the Basque paper, here linear and with squared hinge loss.
 const SVM: Objective = Objective { penalty: 0.5, hinge: true, passes: 20 };

@@ -8,9 +8,6 @@ use rustc_hash::FxHashMap;
 use super::{Classifier, Doubt, Error, Evaluation, Protocol, Reason, Suggestions};
 use crate::labels::Scheme;
 
-/// The most songs that one classifier learns from and judges.
-pub(super) const MOST_SONGS: usize = 40_000;
-
 /// However rare a label is, this many of its songs are among those that are learnt from.
 const EXAMPLES_OF_EACH: usize = 20;
 

@@ -76,7 +76,7 @@ pub enum Triad {
 }
 
 impl Triad {
-    const ALL: [Self; 6] =
+    pub(super) const ALL: [Self; 6] =
         [Self::Major, Self::Minor, Self::Diminished, Self::Augmented, Self::Suspended, Self::Open];
 }
 

@@ -21,6 +21,7 @@ mod melody;
 mod pattern;
 mod pitch;
 mod time;
+mod tonic;
 mod viewpoint;
 pub(crate) mod words;
 

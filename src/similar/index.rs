@@ -4,15 +4,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::nearest::usual_score;
-use super::query::Track;
+use super::chance::usual_score;
 use super::sketch::{ALIGNED_NOTES, Features, Line, Outline, Pitches, Sketch};
+use super::track::{BUCKETS, Track};
 
 /// Changes with the layout, and with anything that changes a sketch.
 const FORMAT: &[u8; 8] = b"fgsim\0\0\x01";
-
-/// The short runs of each track are hashed into this many buckets.
-pub(super) const BUCKETS: usize = 512;
 
 /// Melodies prepared for [search](Self::search) and for finding the [nearest](Self::nearest).
 ///

@@ -20,6 +20,7 @@
 //! ```
 
 mod align;
+mod chance;
 mod families;
 mod graph;
 mod index;
@@ -28,6 +29,7 @@ mod notation;
 mod query;
 mod search;
 mod sketch;
+mod track;
 
 pub use align::Alignment;
 pub use families::{Family, NEAR_DUPLICATE, families, near_duplicates, variant_groups};

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Index;
 use super::align::{self, LANES};
+use super::chance::{CHANCE, MOST_CHANCE};
 use super::sketch::{Line, Outline, distance};
 
 /// How many pairs of notes one question may compare.
@@ -21,10 +22,6 @@ const GLANCED: usize = 256;
 
 /// Making a song ready for alignment takes as long as comparing it with this many notes.
 const OVERHEAD: usize = 60;
-
-/// What unrelated folk melodies score, and the most that is put down to chance.
-const CHANCE: f32 = 0.12;
-const MOST_CHANCE: f32 = 0.35;
 
 /// How many of the nearest songs serve as bridges, to how many of the next, and how much that counts.
 const BRIDGES: usize = 5;
@@ -154,22 +151,6 @@ pub(super) fn keep_least(keys: &mut Vec<u64>, count: usize) {
         keys.select_nth_unstable(count);
         keys.truncate(count);
     }
-}
-
-/// The median score of a melody against songs from all over the archive.
-///
-/// A plain tune aligns fairly well with everything, and would be everyone's neighbour if this were not
-/// taken off its scores.
-pub(super) fn usual_score<'a>(line: &Line<'_>, songs: usize, song: impl Fn(usize) -> Line<'a>) -> f32 {
-    if songs < LANES {
-        return CHANCE;
-    }
-    let mut sample: Vec<_> = (0..LANES).map(|lane| song(lane * songs / LANES)).collect();
-    // The longest few would set the time for all the lanes, and hardly move a median.
-    sample.sort_by_key(|line| line.notes.len());
-    let mut scores = align::scores(line, &sample[4..LANES - 4]);
-    let middle = scores.len() / 2;
-    *scores.select_nth_unstable_by(middle, f32::total_cmp).1
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 use super::index::Part;
-use super::query::Track;
+use super::track::Track;
 use super::{Index, Query};
 
 /// The best match in one song, or the first of several as good.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::query::Track;
+use super::track::Track;
 use crate::music::{Melody, Note, Quarters};
 
 /// Only this many notes are aligned, so that a score fits sixteen bits. Search sees all the notes.

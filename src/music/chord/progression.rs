@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Chord, Triad};
-use crate::music::{ChordSymbol, Key, Melody, Sequence, SyntaxError, Value, Viewpoint};
+use crate::music::{ChordSymbol, Key, Melody, SyntaxError};
 
 /// The Roman numeral of each semitone above the tonic, as in a major scale.
 pub(in crate::music) const ROOTS: [&str; 12] =
@@ -20,17 +20,6 @@ pub struct Numeral {
 }
 
 impl Numeral {
-    /// The numeral as a value of [`Viewpoint::Chord`].
-    pub fn value(self) -> Value {
-        self.triad as Value * 12 + Value::from(self.degree)
-    }
-
-    /// The numeral that has this [`value`](Self::value).
-    pub fn from_value(value: Value) -> Option<Self> {
-        let value = usize::try_from(value).ok()?;
-        Some(Self { degree: (value % 12) as u8, triad: *Triad::ALL.get(value / 12)? })
-    }
-
     fn suffix(triad: Triad) -> &'static str {
         ["", "", "dim", "aug", "sus", "5"][triad as usize]
     }
@@ -88,6 +77,11 @@ impl Progression {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
+    /// The numeral at each change, and `None` at a break.
+    pub(in crate::music) fn changes(&self) -> &[Option<Numeral>] {
+        &self.0
+    }
 }
 
 /// The tonic of a melody under each of its key signatures.
@@ -111,22 +105,6 @@ impl FromIterator<Option<Numeral>> for Progression {
     }
 }
 
-impl Sequence for Progression {
-    fn values(&self, viewpoint: Viewpoint) -> Vec<Option<Value>> {
-        let root = |at: usize| Some(Value::from(self.0[at]?.degree));
-        let changes = 0..self.0.len();
-        match viewpoint {
-            Viewpoint::Chord => changes.map(|at| Some(self.0[at]?.value())).collect(),
-            Viewpoint::Root => changes.map(root).collect(),
-            // The nearer way round the octave, so that V to I is a fourth up and I to V a fourth down.
-            Viewpoint::RootMotion => {
-                changes.map(|at| Some((root(at)? - root(at.checked_sub(1)?)? + 17) % 12 - 5)).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-}
-
 impl fmt::Display for Progression {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = self.0.iter().map(|change| change.map_or("N".into(), |numeral| numeral.to_string()));
@@ -145,29 +123,6 @@ impl FromStr for Progression {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_numeral_is_read_as_it_is_written() {
-        for numeral in (0..).map_while(Numeral::from_value) {
-            assert_eq!(numeral.to_string().parse(), Ok(numeral));
-        }
-    }
-
-    #[test]
-    fn a_progression_has_three_viewpoints() {
-        let progression: Progression = "N I I vi N IV V i N".parse().unwrap();
-        let shown = |viewpoint: Viewpoint| {
-            let values = progression.values(viewpoint).into_iter();
-            values
-                .map(|value| value.map_or(".".into(), |value| viewpoint.show(value)))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        assert_eq!(shown(Viewpoint::Chord), "I vi . IV V i");
-        assert_eq!(shown(Viewpoint::Root), "I VI . IV V I");
-        assert_eq!(shown(Viewpoint::RootMotion), ". -3 . . +2 +5");
-        assert_eq!(shown(Viewpoint::Interval), "");
-    }
 
     #[test]
     fn numerals_follow_a_change_of_key() {

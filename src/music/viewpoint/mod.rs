@@ -4,6 +4,7 @@
 //! none where it is undefined, as an interval is on the first note. The harmonic viewpoints give one for each
 //! change of chord in a [`Progression`](super::chord::Progression) instead.
 
+mod harmony;
 mod text;
 
 use super::chord::Numeral;
