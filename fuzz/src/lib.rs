@@ -13,6 +13,7 @@ pub mod write;
 pub mod read {
     pub mod abc;
     mod error;
+    mod format;
     mod kern;
     mod limits;
     mod lyrics;
@@ -25,7 +26,8 @@ pub mod read {
     mod xml;
 
     pub use error::{Cause, Error};
-    pub use tune::{Format, Options, Tune, tunes_from_bytes};
+    pub use format::{Format, tunes_from_bytes};
+    pub use tune::{Options, Tune};
 }
 
 use read::{Format, Options};

@@ -1,7 +1,6 @@
 //! The most that a melody file may hold. Each is far above real use.
 
-use super::score::Part;
-use super::{Cause, Error, Tune};
+use super::Error;
 
 /// The size of a file, and of a compressed score once unpacked.
 pub const MEGABYTES: u64 = 64;
@@ -30,36 +29,7 @@ pub fn check(count: usize, limit: usize, what: &str) -> Result<(), Error> {
     if count > limit { Err(passed(limit, what)) } else { Ok(()) }
 }
 
-/// Refuses parts that have more than [`BARS_IN_TUNE`] together. A long rest takes few bytes and many bars.
-pub fn check_bars<'p>(parts: impl Iterator<Item = &'p Part>) -> Result<(), Error> {
-    check(parts.map(|part| part.measures.len()).sum(), BARS_IN_TUNE, "bars in all parts")
-}
-
 #[cold]
 fn passed(limit: usize, what: &str) -> Error {
     Error::over_limit(format!("more than {limit} {what}"))
-}
-
-/// The tunes of one file, which together must stay within [`TUNES`] and [`NOTES_IN_FILE`].
-#[derive(Default)]
-pub struct Book {
-    pub tunes: Vec<Result<Tune, Error>>,
-    size: usize,
-}
-
-impl Book {
-    pub fn push(&mut self, tune: Result<Tune, Error>) -> Result<(), Error> {
-        self.size += match &tune {
-            Ok(tune) => {
-                let fields: usize = tune.headers.iter().map(|(_, value)| 1 + value.len() / 32).sum();
-                tune.melody.notes().len() + tune.melody.bars().len() + tune.chords.len() + fields
-            }
-            // It took that much work to find out.
-            Err(Error { cause: Cause::OverLimit(_), .. }) => NOTES,
-            Err(_) => 0,
-        };
-        self.tunes.push(tune);
-        check(self.tunes.len(), TUNES, "tunes in a file")?;
-        check(self.size, NOTES_IN_FILE, "notes and bars in a file after unfolding")
-    }
 }

@@ -15,6 +15,7 @@ pub mod billboard;
 pub mod catalogue;
 pub mod contour;
 mod error;
+mod format;
 mod kern;
 mod limits;
 mod lyrics;
@@ -28,4 +29,5 @@ mod xml;
 
 pub use abc::fragment as abc_fragment;
 pub use error::{Cause, Error};
-pub use tune::{Format, Options, Tune, tunes, tunes_from_bytes};
+pub use format::{Format, tunes, tunes_from_bytes};
+pub use tune::{Options, Tune};

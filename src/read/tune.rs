@@ -1,52 +1,7 @@
-//! The formats that hold melodies, and what is read from them.
+//! What every reader of melodies is given, and what it gives.
 
-use std::path::Path;
-
-use super::{Error, abc, kern, limits, mei, midi, musicxml, text};
+use super::{Cause, Error, limits};
 use crate::music::{ChordSymbol, Melody};
-
-/// A file format that holds melodies.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Format {
-    /// A Standard MIDI File, bare or in a RIFF wrapper.
-    Midi,
-    /// MusicXML, plain or compressed.
-    MusicXml,
-    /// An ABC tune book.
-    Abc,
-    /// Humdrum with a `**kern` spine.
-    Kern,
-    /// Common notation in the Music Encoding Initiative's XML.
-    Mei,
-}
-
-impl Format {
-    /// Every format.
-    pub const ALL: [Self; 5] = [Self::Midi, Self::MusicXml, Self::Abc, Self::Kern, Self::Mei];
-
-    /// The format that a file's extension names, in any case.
-    pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "mid" | "midi" | "kar" | "rmi" | "smf" => Self::Midi,
-            "xml" | "musicxml" | "mxl" => Self::MusicXml,
-            "abc" => Self::Abc,
-            "krn" | "kern" => Self::Kern,
-            "mei" => Self::Mei,
-            _ => return None,
-        })
-    }
-
-    /// The name by which people know it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Midi => "MIDI",
-            Self::MusicXml => "MusicXML",
-            Self::Abc => "ABC",
-            Self::Kern => "Humdrum kern",
-            Self::Mei => "MEI",
-        }
-    }
-}
 
 /// The user's choices in reading melodies.
 #[derive(Debug, Default, Clone)]
@@ -76,41 +31,26 @@ pub struct Tune {
     pub warnings: Vec<String>,
 }
 
-/// The tunes of a file. The outer error loses the whole file, an inner one only its tune.
-pub fn tunes(path: &Path, options: &Options) -> Result<Vec<Result<Tune, Error>>, Error> {
-    let read = || {
-        let format = Format::of(path).ok_or_else(|| {
-            Error::unsupported("this extension; melodies are .mid, .musicxml, .xml, .mxl, .abc, .krn or .mei")
-        })?;
-        tunes_from_bytes(&text::bytes(path, limits::MEGABYTES)?, format, options)
-    };
-    let tunes = read().map_err(|error| error.in_file(path))?;
-    Ok(tunes.into_iter().map(|tune| tune.map_err(|error| error.in_file(path))).collect())
+/// The tunes of one file, which together must stay within [`limits::TUNES`] and [`limits::NOTES_IN_FILE`].
+#[derive(Default)]
+pub struct Book {
+    pub tunes: Vec<Result<Tune, Error>>,
+    size: usize,
 }
 
-/// As [`tunes`], for a file already in memory.
-pub fn tunes_from_bytes(
-    bytes: &[u8],
-    format: Format,
-    options: &Options,
-) -> Result<Vec<Result<Tune, Error>>, Error> {
-    limits::check(bytes.len(), (limits::MEGABYTES << 20) as usize, "bytes in a file")?;
-    if bytes.is_empty() {
-        return Err(Error::malformed("the file is empty"));
+impl Book {
+    pub fn push(&mut self, tune: Result<Tune, Error>) -> Result<(), Error> {
+        self.size += match &tune {
+            Ok(tune) => {
+                let fields: usize = tune.headers.iter().map(|(_, value)| 1 + value.len() / 32).sum();
+                tune.melody.notes().len() + tune.melody.bars().len() + tune.chords.len() + fields
+            }
+            // It took that much work to find out.
+            Err(Error { cause: Cause::OverLimit(_), .. }) => limits::NOTES,
+            Err(_) => 0,
+        };
+        self.tunes.push(tune);
+        limits::check(self.tunes.len(), limits::TUNES, "tunes in a file")?;
+        limits::check(self.size, limits::NOTES_IN_FILE, "notes and bars in a file after unfolding")
     }
-    let mut tunes = match format {
-        Format::Abc => return abc::book(&text::decode(bytes), options),
-        Format::Kern => kern::read(&text::decode(bytes), options)?,
-        Format::Midi => midi::read(bytes, options)?,
-        Format::MusicXml => musicxml::read(bytes, options)?,
-        Format::Mei => mei::read(bytes, options)?,
-    };
-    if tunes.len() > 1 {
-        for (number, tune) in (1_u32..).zip(&mut tunes) {
-            tune.iter_mut().for_each(|tune| tune.number = Some(number.to_string()));
-        }
-    } else if let Some(Err(error)) = tunes.pop_if(|tune| tune.is_err()) {
-        return Err(error);
-    }
-    Ok(tunes)
 }

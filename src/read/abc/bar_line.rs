@@ -1,6 +1,6 @@
 //! Bar lines with their repeat signs and endings.
 
-use super::music::Cursor;
+use super::cursor::Cursor;
 use super::voice::Voice;
 use crate::music::Quarters;
 use crate::read::Error;

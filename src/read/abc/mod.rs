@@ -4,6 +4,7 @@
 //! keeps each voice's time and accidentals.
 
 mod bar_line;
+mod cursor;
 mod fields;
 mod music;
 mod text;
@@ -12,6 +13,7 @@ mod voice;
 
 use rustc_hash::FxHashMap;
 
+use super::tune::Book;
 use super::{Error, Options, Tune, limits};
 use crate::music::Melody;
 use tune::Reader;
@@ -35,7 +37,7 @@ pub fn book(text: &str, options: &Options) -> Result<Vec<Result<Tune, Error>>, E
     if blocks.is_empty() {
         return Err(Error::malformed("there is no tune: no line starts with X: or K:"));
     }
-    let (mut book, mut seen) = (limits::Book::default(), FxHashMap::default());
+    let (mut book, mut seen) = (Book::default(), FxHashMap::default());
     for block in &blocks {
         let number = unique_number(block[0].1, &mut seen);
         let tune = read(&defaults, block, options).map_err(|error| error.at_line(block[0].0));

@@ -4,7 +4,7 @@ use super::fields::{self, Settings};
 use super::voice::{Reach, Voice};
 use super::{Line, text};
 use crate::music::Quarters;
-use crate::read::score::Score;
+use crate::read::score::{Score, check_bars};
 use crate::read::{Error, limits};
 
 /// A tune being read.
@@ -190,7 +190,7 @@ impl<'a> Reader<'a> {
             self.voices.push(Voice::new(id, self.settings));
             limits::check(self.voices.len(), limits::PARTS, "voices")?;
         }
-        limits::check_bars(self.voices.iter().map(|voice| &voice.part))?;
+        check_bars(self.voices.iter().map(|voice| &voice.part))?;
         let label = self.label;
         let voice = self.voice();
         voice.id = id;

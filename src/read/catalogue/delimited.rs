@@ -2,7 +2,7 @@
 
 use super::Cells;
 use super::cells::tidy;
-use super::sheet::{Grid, HEADER_SEARCH, header_score};
+use super::grid::{Grid, HEADER_SEARCH, header_score};
 use crate::read::Error;
 
 /// Splits the text at whichever separator gives the best header.

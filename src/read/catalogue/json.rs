@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Cells;
 use super::cells::tidy;
-use super::sheet::{Grid, MAX_COLUMNS, too_wide};
+use super::grid::{Grid, MAX_COLUMNS, too_wide};
 use crate::read::Error;
 
 /// A header of every key, and a row for each object. Rows are numbered from one.

@@ -22,6 +22,7 @@ mod cells;
 mod conventions;
 mod delimited;
 mod field;
+mod grid;
 mod json;
 mod layout;
 mod reading;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::sheet::Rows;
+use super::grid::Rows;
 use super::{Cells, Entry, Field, Role};
 use crate::labels::fold;
 use crate::read::Error;

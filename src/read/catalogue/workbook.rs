@@ -7,7 +7,7 @@ use calamine::{Data, Reader, Sheets, Xlsx, XlsxError};
 
 use super::Cells;
 use super::cells::tidy;
-use super::sheet::{Grid, MAX_COLUMNS, MAX_MEGABYTES, too_wide};
+use super::grid::{Grid, MAX_COLUMNS, MAX_MEGABYTES, too_wide};
 use crate::read::Error;
 
 /// Each sheet's name and cells.

@@ -7,6 +7,7 @@ mod staff;
 use staff::Staff;
 
 use super::score::Score;
+use super::tune::Book;
 use super::{Error, Options, Tune, limits};
 use crate::music::Quarters;
 
@@ -38,7 +39,7 @@ struct Reader<'a> {
 
 /// The tunes of a file: several where scores follow one another in it.
 pub fn read(text: &str, options: &Options) -> Result<Vec<Result<Tune, Error>>, Error> {
-    let (mut book, mut reader) = (limits::Book::default(), Reader::default());
+    let (mut book, mut reader) = (Book::default(), Reader::default());
     // Reference records between two scores are the second's; after the last, they are the last's.
     let mut between = Score::default();
 

@@ -8,6 +8,7 @@ mod section;
 mod staff;
 
 use super::score::{Score, notation};
+use super::tune::Book;
 use super::xml::{self, Document, Element};
 use super::{Error, Options, Tune, limits};
 use crate::music::Key;
@@ -18,7 +19,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Vec<Result<Tune, Error>>,
 
 /// The tunes under an `<mei>`, or under each `<mei>` of a corpus.
 pub fn tunes(root: Element, options: &Options) -> Result<Vec<Result<Tune, Error>>, Error> {
-    let mut book = limits::Book::default();
+    let mut book = Book::default();
     for document in [root].into_iter().chain(root.all("mei")) {
         let music = if document.name() == "music" { Some(document) } else { document.child("music") };
         let divisions =

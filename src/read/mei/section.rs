@@ -9,7 +9,7 @@ use super::links::Links;
 use super::staff::{Definition, Staff};
 use super::{reading, target};
 use crate::music::{Key, Quarters};
-use crate::read::score::{Marks, Score};
+use crate::read::score::{Marks, Score, check_bars};
 use crate::read::xml::Element;
 use crate::read::{Error, limits};
 
@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
             staff.part.close()?;
         }
         self.staves.push(staff);
-        limits::check_bars(self.staves.iter().map(|staff| &staff.part))?;
+        check_bars(self.staves.iter().map(|staff| &staff.part))?;
         limits::check(self.staves.len(), limits::PARTS, "staves").map(|()| self.staves.len() - 1)
     }
 
@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
             staff.accidentals.clear();
             staff.part.close()?;
         }
-        limits::check_bars(self.staves.iter().map(|staff| &staff.part))
+        check_bars(self.staves.iter().map(|staff| &staff.part))
     }
 
     fn content(&mut self, parent: Element<'a>, marks: &mut Marks) -> Result<(), Error> {

@@ -9,7 +9,7 @@ use smf::{Press, Track};
 
 use super::lyrics::Verses;
 use super::score::notation::bounded;
-use super::score::{Head, Part, Score};
+use super::score::{Head, Part, Score, check_bars};
 use super::{Error, Options, Tune, limits, text};
 use crate::music::{Key, Metre, Pitch, Quarters};
 
@@ -60,7 +60,7 @@ fn score(tracks: &[Track], ticks_per_quarter: i64) -> Result<Score, Error> {
             }
             signatures.bar(&grid.write(&presses), &mut part)?;
             score.parts.push(part);
-            limits::check_bars(score.parts.iter())?;
+            check_bars(score.parts.iter())?;
             limits::check(score.parts.len(), limits::PARTS, "tracks and channels")?;
         }
     }

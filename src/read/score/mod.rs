@@ -143,6 +143,12 @@ impl Part {
     }
 }
 
+/// Refuses parts that have more than [`limits::BARS_IN_TUNE`] together. A long rest takes few bytes and many
+/// bars.
+pub fn check_bars<'p>(parts: impl Iterator<Item = &'p Part>) -> Result<(), Error> {
+    limits::check(parts.map(|part| part.measures.len()).sum(), limits::BARS_IN_TUNE, "bars in all parts")
+}
+
 /// One piece as written.
 #[derive(Debug, Default)]
 pub struct Score {
