@@ -5,9 +5,8 @@ use oxigraph::model::vocab::xsd;
 use oxigraph::model::{BlankNodeRef, LiteralRef, NamedNodeRef, TermRef};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::Id;
 use super::block::{Block, Draft};
-use super::tables::Table;
+use super::{Id, Table};
 
 const IRI: u8 = 0;
 const BLANK: u8 = 1;

@@ -7,7 +7,7 @@ use std::ops::{Bound, RangeInclusive};
 
 use heed::{RoTxn, RwTxn};
 
-use super::tables::Table;
+use super::Table;
 
 /// As many keys as fit one 4 KB overflow page. [`skip_to`] reaches no further.
 const RUN_LENGTH: usize = 255;

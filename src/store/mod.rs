@@ -30,7 +30,6 @@ mod error;
 mod folder;
 mod index;
 mod quad;
-mod scan;
 pub mod sparql;
 mod tables;
 mod transaction;
@@ -39,22 +38,25 @@ mod view;
 use std::fs::File;
 use std::path::Path;
 
-use heed::{Env, WithoutTls};
+use heed::types::Bytes;
+use heed::{Database, Env, WithoutTls};
 
 pub use error::Error;
 use error::Failure;
 use folder::Folder;
 pub use quad::{Id, IdSet, Pattern, Quad, reachable};
-pub use scan::Quads;
 use tables::Tables;
 pub use transaction::{Changes, Transaction};
-pub use view::View;
+pub use view::{Quads, View};
 
 /// The version of the layout on disk. A change to it needs a migration and a fixture of the old one.
 ///
 /// Format 1 is format 2 with one term in each block. Format 3 has the same tables, with blobs that an earlier
 /// writer would leave out of date. So a write need only raise the number.
 pub const FORMAT_VERSION: u32 = 3;
+
+/// One of LMDB's named tables.
+type Table = Database<'static, Bytes, Bytes>;
 
 /// A store on disk. Any number of processes may read it while one writes.
 pub struct Store {

@@ -3,13 +3,11 @@
 use std::path::Path;
 
 use heed::types::Bytes;
-use heed::{CommitOrAbort, Database, Env, PutFlags, RoTxn, RwTxn, WithoutTls};
+use heed::{CommitOrAbort, Env, PutFlags, RoTxn, RwTxn, WithoutTls};
 
 use super::dictionary::Dictionary;
 use super::index::Index;
-use super::{Error, FORMAT_VERSION};
-
-pub(super) type Table = Database<'static, Bytes, Bytes>;
+use super::{Error, FORMAT_VERSION, Table};
 
 const FORMAT: &[u8] = b"format";
 

@@ -1,5 +1,7 @@
 //! Reading one state of the store.
 
+mod scan;
+
 use std::cell::{Cell, OnceCell, RefCell};
 
 use heed::RoTxn;
@@ -9,7 +11,8 @@ use rustc_hash::FxHashMap;
 use super::block::{Block, SPAN};
 use super::index::{self, Index, Run};
 use super::quad::Order;
-use super::{Error, Failure, Id, IdSet, Pattern, Quad, Quads, Tables, dictionary};
+use super::{Error, Failure, Id, IdSet, Pattern, Quad, Tables, dictionary};
+pub use scan::Quads;
 
 /// One unchanging state of the store.
 #[derive(Clone)]

@@ -1,5 +1,7 @@
 //! What a query comes to.
 
+mod json;
+
 use std::io::{self, Write};
 use std::rc::Rc;
 
@@ -8,7 +10,6 @@ use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
 use spareval::{QueryEvaluationError, QueryResults, QuerySolutionIter, QueryTripleIter};
 
 use super::direct::{Table, Terms};
-use super::json;
 
 /// The answer to a query.
 pub enum Answer<'a> {

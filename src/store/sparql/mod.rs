@@ -21,7 +21,6 @@
 mod answer;
 mod dataset;
 mod direct;
-mod json;
 mod order;
 mod update;
 mod walk;

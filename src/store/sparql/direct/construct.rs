@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spareval::QueryTripleIter;
 use spargebra::term::{TermPattern, TriplePattern};
 
-use super::{Table, Terms, UNBOUND};
+use super::row::UNBOUND;
+use super::{Table, Terms};
 use crate::store::Id;
 
 enum Source {

@@ -13,8 +13,10 @@ use spargebra::Query;
 use spargebra::algebra::{AggregateExpression, AggregateFunction, Expression, GraphPattern};
 use spargebra::term::TriplePattern;
 
+use super::context::Context;
+use super::row::UNBOUND;
 use super::table::RowSet;
-use super::{Context, Terms, UNBOUND};
+use super::terms::Terms;
 use crate::store::Id;
 
 /// This many results and parsed terms are remembered, which covers years, labels and the like.

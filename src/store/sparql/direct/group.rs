@@ -4,9 +4,26 @@
 //! bindings of those before it. The two agree unless the pattern is *sensitive* to one of those variables: it
 //! filters on it, or binds it only optionally, without being sure to bind it first.
 
-use super::expression::Formula;
-use super::steps::Step;
-use super::{Slots, slots};
+mod formula;
+
+use super::lookup::Lookup;
+use super::path::Path;
+use super::probe::Probe;
+use super::row::{Slots, slots};
+pub(super) use formula::Formula;
+
+/// One of the nested loops, which extends or tests the row of the one before.
+pub(super) enum Step<'a> {
+    Triple(Probe),
+    Path(Path),
+    Table(Lookup),
+    /// Each group in turn.
+    Union(Vec<Group<'a>>),
+    Optional(Group<'a>),
+    Bind(usize, Formula<'a>),
+    /// A filter, which may run as soon as these slots are sure to be bound.
+    Test(Slots, Formula<'a>),
+}
 
 /// What a pattern does with variables.
 #[derive(Clone, Copy, Default)]

@@ -1,7 +1,7 @@
 //! Joining a row with a table, from `VALUES` or a subquery.
 
+use super::row::{Flow, Sink, Slots, UNBOUND, each_slot, slots};
 use super::table::{RowSet, Table};
-use super::{Flow, Sink, Slots, UNBOUND, each_slot, slots};
 use crate::store::Id;
 
 pub(super) struct Lookup {

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use spargebra::algebra::PropertyPathExpression;
 
-use super::{Flow, MAX_CELLS, Place, Sink, Slots, bind_each, slots};
+use super::row::{Flow, Place, Sink, Slots, bind_each, slots};
+use super::table::MAX_CELLS;
 use crate::store::{Id, IdSet, Pattern, View, reachable};
 
 /// Nodes in ascending order.

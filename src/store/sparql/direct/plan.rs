@@ -4,10 +4,9 @@
 //! much that is comes from looking up a few sample rows in the indexes (after Leis and others' index-based join
 //! sampling, 2017), which needs no statistics and sees how values go together.
 
-use super::group::{Group, Scope};
+use super::group::{Group, Scope, Step};
 use super::probe::Probe;
-use super::steps::Step;
-use super::{Slots, UNBOUND};
+use super::row::{Slots, UNBOUND};
 use crate::store::{Id, View};
 
 const SAMPLES: usize = 8;

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use super::adjacency::Adjacency;
-use super::{Flow, Place, Sink, Slots, UNBOUND, bind_each, slots};
+use super::row::{Flow, Place, Sink, Slots, UNBOUND, bind_each, slots};
 use crate::store::{Id, IdSet, Pattern, View};
 
 /// A look into an index costs about as much as reading this many of its quads in a row.

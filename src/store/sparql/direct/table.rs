@@ -6,8 +6,10 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::MAX_CELLS;
 use crate::store::Id;
+
+/// A larger answer is left to the evaluator, which need not hold it all at once.
+pub(super) const MAX_CELLS: usize = 1 << 25;
 
 /// Rows of one width, which may be zero.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use oxigraph::model::{Literal, Term, TermRef};
 use rustc_hash::FxHashMap;
 
-use super::UNBOUND;
+use super::row::UNBOUND;
 use crate::store::{Id, View};
 
 /// Equal terms have equal ids, whether the store holds them or not.

@@ -3,17 +3,17 @@
 use oxigraph::model::Variable;
 use spargebra::algebra::{GraphPattern, OrderExpression};
 
-use super::expression::Formula;
-use super::group::{Group, Scope};
-use super::reader::Reader;
-use super::steps::Step;
-use super::table::{RowSet, Table};
-use super::{Context, Flow, UNBOUND, each_slot, slots, sort};
+use super::Reader;
 use crate::store::Id;
+use crate::store::sparql::direct::context::Context;
+use crate::store::sparql::direct::group::{Formula, Group, Scope, Step};
+use crate::store::sparql::direct::row::{Flow, UNBOUND, each_slot, slots};
+use crate::store::sparql::direct::sort;
+use crate::store::sparql::direct::table::{RowSet, Table};
 
 /// Who takes the rows.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Taker {
+pub enum Taker {
     /// `ASK`, which needs one.
     Ask,
     /// The user, who only sees their terms.
@@ -51,7 +51,7 @@ impl<'p> Select<'p> {
 }
 
 /// The variables of a query or subquery, and its rows.
-pub(super) fn table(
+pub fn table(
     context: &Context<'_>,
     graph: Option<Id>,
     query: &GraphPattern,
@@ -62,7 +62,7 @@ pub(super) fn table(
     let (select, mut reader) = (Select::of(query), Reader::new(context, graph));
     let (group, mut columns) = (reader.group(select.pattern)?, reader.slots(&variables)?);
     let key = |(OrderExpression::Asc(key) | OrderExpression::Desc(key)): &OrderExpression| {
-        Formula::new(&mut reader, key).and_then(|mut key| key.groups_mut().is_empty().then_some(key))
+        reader.formula(key).and_then(|mut key| key.groups_mut().is_empty().then_some(key))
     };
     let keys: Vec<_> = select.order.iter().map(key).collect::<Option<_>>()?;
     keys.iter().for_each(Formula::set_final);

@@ -2,9 +2,10 @@
 
 use heed::RoTxn;
 
-use super::index::{self, Index, Run};
-use super::quad::Order;
-use super::{Failure, Id, IdSet, Pattern, Quad, View};
+use super::View;
+use crate::store::index::{self, Index, Run};
+use crate::store::quad::Order;
+use crate::store::{Failure, Id, IdSet, Pattern, Quad};
 
 /// The quads that match a [`Pattern`].
 pub struct Quads<'a> {

@@ -6,13 +6,13 @@ use oxigraph::model::{Literal, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spargebra::algebra::{AggregateExpression, AggregateFunction, GraphPattern};
 
-use super::expression::Formula;
-use super::group::Group;
-use super::reader::Reader;
-use super::steps::Step;
-use super::table::{RowSet, Table, is_same};
-use super::{Context, Flow, MAX_CELLS, UNBOUND, delegate};
+use super::Reader;
 use crate::store::Id;
+use crate::store::sparql::direct::context::Context;
+use crate::store::sparql::direct::delegate;
+use crate::store::sparql::direct::group::{Formula, Group, Step};
+use crate::store::sparql::direct::row::{Flow, UNBOUND};
+use crate::store::sparql::direct::table::{MAX_CELLS, RowSet, Table, is_same};
 
 /// One aggregate in the making.
 struct Tally {
@@ -108,7 +108,7 @@ pub(super) fn table(
             AggregateExpression::CountSolutions { distinct: true } => return None,
             AggregateExpression::CountSolutions { .. } => Tally::new(AggregateFunction::Count, None, false),
             AggregateExpression::FunctionCall { name, expr, distinct } => {
-                let slot = match Formula::new(&mut reader, expr)? {
+                let slot = match reader.formula(expr)? {
                     Formula::Variable(slot) => slot,
                     formula => {
                         let slot = reader.slot(result.clone())?;

@@ -1,24 +1,31 @@
 //! From SPARQL's algebra to groups of steps.
+//!
+//! A [subquery](select) or an [aggregate] is worked out as it is read, and stands among the steps as a table.
+
+mod aggregate;
+mod expression;
+pub(super) mod select;
 
 use oxigraph::model::vocab::xsd;
 use oxigraph::model::{Term, Variable};
 use spargebra::algebra::{Expression, GraphPattern, PropertyPathExpression};
 use spargebra::term::{GroundTerm, NamedNodePattern, TermPattern, TriplePattern};
 
-use super::expression::Formula;
-use super::group::Group;
+use super::context::Context;
+use super::group::{Formula, Group, Step};
 use super::lookup::Lookup;
 use super::path::Path;
+use super::plan;
 use super::probe::Probe;
-use super::select::Taker;
-use super::steps::{self, Step};
+use super::row::{Flow, Place, Sink, Slots, UNBOUND, each_slot};
+use super::run::run;
 use super::table::{RowSet, Table};
-use super::{Context, Flow, Place, Sink, Slots, UNBOUND, aggregate, each_slot, plan, select};
 use crate::store::{Id, Pattern};
+use select::Taker;
 
 /// Reads the pattern of one query or subquery, and gives each of its variables and blank nodes a slot.
-pub(super) struct Reader<'c, 'a> {
-    pub(super) context: &'c Context<'a>,
+struct Reader<'c, 'a> {
+    context: &'c Context<'a>,
     names: Vec<TermPattern>,
     /// Where triples are sought, unless in all graphs.
     graph: Option<Place>,
@@ -27,11 +34,11 @@ pub(super) struct Reader<'c, 'a> {
 }
 
 impl<'c, 'a> Reader<'c, 'a> {
-    pub(super) fn new(context: &'c Context<'a>, graph: Option<Id>) -> Self {
+    fn new(context: &'c Context<'a>, graph: Option<Id>) -> Self {
         Self { context, names: Vec::new(), graph: graph.map(Place::Constant), is_dependent: false }
     }
 
-    pub(super) fn slot(&mut self, name: impl Into<TermPattern>) -> Option<usize> {
+    fn slot(&mut self, name: impl Into<TermPattern>) -> Option<usize> {
         let name = name.into();
         let slot = self.names.iter().position(|known| *known == name).unwrap_or_else(|| {
             self.names.push(name);
@@ -40,22 +47,22 @@ impl<'c, 'a> Reader<'c, 'a> {
         (slot < Slots::BITS as usize).then_some(slot)
     }
 
-    pub(super) fn slots(&mut self, variables: &[Variable]) -> Option<Vec<usize>> {
+    fn slots(&mut self, variables: &[Variable]) -> Option<Vec<usize>> {
         variables.iter().map(|variable| self.slot(variable.clone())).collect()
     }
 
-    pub(super) fn blank_row(&self) -> Vec<Id> {
+    fn blank_row(&self) -> Vec<Id> {
         vec![UNBOUND; self.names.len() + 1]
     }
 
     /// Passes the solutions of a group to `sink`, until that has enough.
-    pub(super) fn run(&self, mut group: Group<'a>, sink: &mut Sink<'_>) {
+    fn run(&self, mut group: Group<'a>, sink: &mut Sink<'_>) {
         let mut row = self.blank_row();
         plan::arrange(&self.context.terms.view, &mut group, row.len());
-        _ = steps::run(&self.context.terms, &group.steps, &mut row, sink);
+        _ = run(&self.context.terms, &group.steps, &mut row, sink);
     }
 
-    pub(super) fn group(&mut self, pattern: &GraphPattern) -> Option<Group<'a>> {
+    fn group(&mut self, pattern: &GraphPattern) -> Option<Group<'a>> {
         match pattern {
             GraphPattern::Bgp { patterns } => patterns
                 .iter()
@@ -90,7 +97,7 @@ impl<'c, 'a> Reader<'c, 'a> {
             }
             GraphPattern::Extend { inner, variable, expression } => {
                 let (group, slot) = (self.group(inner)?, self.slot(variable.clone())?);
-                match Formula::new(self, expression)? {
+                match self.formula(expression)? {
                     Formula::Constant(id) => self.join(group, one_of(slot, vec![id])),
                     formula => Some(group.then(Step::Bind(slot, formula))),
                 }
@@ -115,7 +122,7 @@ impl<'c, 'a> Reader<'c, 'a> {
     }
 
     /// The pattern of an `EXISTS`, which sees every binding of the row at hand.
-    pub(super) fn dependent_group(&mut self, pattern: &GraphPattern) -> Option<Group<'a>> {
+    fn dependent_group(&mut self, pattern: &GraphPattern) -> Option<Group<'a>> {
         let outer = std::mem::replace(&mut self.is_dependent, true);
         self.group(pattern).inspect(|_| self.is_dependent = outer)
     }
@@ -208,7 +215,7 @@ impl<'c, 'a> Reader<'c, 'a> {
                 );
             }
         }
-        Some(group.filter(Formula::condition(self, condition)?))
+        Some(group.filter(self.condition(condition)?))
     }
 
     fn in_graph(&mut self, name: &NamedNodePattern, pattern: &GraphPattern) -> Option<Group<'a>> {
