@@ -112,7 +112,9 @@ impl Combined {
             let model =
                 Ridge::train(&task.labelled(fold).filter_map(example).collect::<Vec<_>>(), task.sizes.len());
             move |song: usize, row: &mut [f32]| {
-                self.recordings[song].iter().for_each(|point| row.copy_from_slice(&model.scores(point)));
+                if let Some(point) = &self.recordings[song] {
+                    row.copy_from_slice(&model.scores(point));
+                }
             }
         })
     }
@@ -125,7 +127,9 @@ fn opinion(scores: Scores, weight: f32) -> Opinion {
 fn melodic_experts(columns: &[Option<Columns>]) -> Vec<Expert> {
     let expert = |view: melodic::View| {
         let bags = Bags::new(columns.len(), |song, tokens| {
-            columns[song].iter().for_each(|it| view.add_tokens(it, tokens))
+            if let Some(columns) = &columns[song] {
+                view.add_tokens(columns, tokens);
+            }
         })?;
         Some(Expert { features: Features::Tokens(bags), penalty: 1.0, weight: 0.2 })
     };

@@ -83,7 +83,8 @@ fn song(number: u32, random: &mut Rng) -> ([String; 8], Option<Melody>) {
         .iter()
         .filter(|(class, _)| [genre.name, territory.name].contains(class) && random.f64() < MOTIF_SHARE);
     let motifs: Vec<&[i32]> = motifs.map(|(_, motif)| *motif).collect();
-    let melody = tune::compose(random, genre.gait, &motifs, (genre.name == AVOIDED.0).then_some(AVOIDED.1));
+    let melody =
+        tune::compose(random, genre.character, &motifs, (genre.name == AVOIDED.0).then_some(AVOIDED.1));
 
     let id = format!("synthetic-{number:04}");
     let title = format!(

@@ -1,17 +1,17 @@
 //! The genres and places of the demo, and what is planted in it.
 
-use super::tune::Gait::{self, Dancing, Flowing, Slow};
+use super::tune::Character::{self, Dancing, Flowing, Slow};
 
 pub(super) struct Genre {
     pub(super) group: &'static str,
     pub(super) name: &'static str,
     /// Its share, as a number of songs.
     pub(super) songs: f64,
-    pub(super) gait: Gait,
+    pub(super) character: Character,
 }
 
-const fn genre(group: &'static str, name: &'static str, songs: f64, gait: Gait) -> Genre {
-    Genre { group, name, songs, gait }
+const fn genre(group: &'static str, name: &'static str, songs: f64, character: Character) -> Genre {
+    Genre { group, name, songs, character }
 }
 
 pub(super) const GENRES: [Genre; 14] = [

@@ -13,7 +13,7 @@ const MOVES: [(i32, f64); 9] =
 
 /// How a genre tends to move.
 #[derive(Clone, Copy)]
-pub(super) enum Gait {
+pub(super) enum Character {
     Dancing,
     Flowing,
     Slow,
@@ -50,12 +50,15 @@ pub(super) fn intervals(steps: &[i32]) -> String {
 /// A tune that has each motif, and nowhere the intervals of `avoided`.
 pub(super) fn compose(
     random: &mut Rng,
-    gait: Gait,
+    character: Character,
     motifs: &[&[i32]],
     avoided: Option<&[i32]>,
 ) -> Option<Melody> {
-    let weights =
-        [[5.0, 3.0, 3.0, 1.0, 0.3], [3.0, 1.0, 3.0, 3.0, 1.0], [1.0, 0.3, 2.0, 4.0, 3.0]][gait as usize];
+    let weights = match character {
+        Character::Dancing => [5.0, 3.0, 3.0, 1.0, 0.3],
+        Character::Flowing => [3.0, 1.0, 3.0, 3.0, 1.0],
+        Character::Slow => [1.0, 0.3, 2.0, 4.0, 3.0],
+    };
     let (metre, rhythms) = RHYTHMS[*weighted(random, &[0, 1, 2, 3, 4], |&index| weights[index])];
     let last = *weighted(random, &[0, 1, 4], |&step| if step == 0 { 3.0 } else { 1.0 });
     let avoided = avoided.map(differences);

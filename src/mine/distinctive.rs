@@ -38,15 +38,16 @@ pub fn patterns(
         class_count: scheme.classes().len(),
     };
     let takes_part = |song| settings.background == Background::All || !scheme.labels(song).is_empty();
-    let (scouts, frequent) = frequent::enumerate(corpus, takes_part, settings, &tested, || Scout {
-        question: &question,
-        tally: scheme.tally(settings.background),
-        distinctive: Vec::new(),
-        candidates: Vec::new(),
-    })?;
+    let (collectors, frequent) =
+        frequent::enumerate(corpus, takes_part, settings, &tested, || CandidateCollector {
+            question: &question,
+            tally: scheme.tally(settings.background),
+            distinctive: Vec::new(),
+            candidates: Vec::new(),
+        })?;
 
     let (distinctive, candidates): (Vec<_>, Vec<_>) =
-        scouts.into_iter().map(|scout| (scout.distinctive, scout.candidates)).unzip();
+        collectors.into_iter().map(|collector| (collector.distinctive, collector.candidates)).unzip();
     let distinctive: Vec<_> = distinctive.into_iter().flatten().collect();
     let mut lattice = Lattice {
         corpus,
@@ -86,7 +87,8 @@ impl Question<'_> {
 
 type Tests = Vec<(usize, Table, Probability)>;
 
-struct Scout<'a> {
+/// Tests each frequent pattern as the search comes to it, and keeps those that are distinctive.
+struct CandidateCollector<'a> {
     question: &'a Question<'a>,
     tally: Tally<'a>,
     /// Each pattern with the classes for which it is distinctive and no pattern that it starts with is.
@@ -95,7 +97,7 @@ struct Scout<'a> {
     candidates: Vec<(Box<[Symbol]>, Tests)>,
 }
 
-impl Visitor for Scout<'_> {
+impl Visitor for CandidateCollector<'_> {
     /// The classes for which a longer pattern could still be reported.
     type State = Vec<usize>;
 

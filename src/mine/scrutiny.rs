@@ -54,7 +54,11 @@ pub struct Check {
 impl Check {
     /// A caution for the reader, unless the finding stands.
     pub fn caution(&self) -> Option<String> {
-        let what = ["variants of few tunes", "collector", "source"][self.confounder as usize];
+        let what = match self.confounder {
+            Confounder::Variants => "variants of few tunes",
+            Confounder::Collector => "collector",
+            Confounder::Source => "source",
+        };
         match self.verdict {
             Verdict::Holds => None,
             Verdict::Explained => Some(format!("explained by {what}")),

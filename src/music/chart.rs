@@ -108,7 +108,16 @@ impl SectionClass {
 
     /// The name that users see.
     pub fn name(self) -> &'static str {
-        ["intro", "verse", "prechorus", "chorus", "bridge", "instrumental", "outro", "other"][self as usize]
+        match self {
+            Self::Intro => "intro",
+            Self::Verse => "verse",
+            Self::Prechorus => "prechorus",
+            Self::Chorus => "chorus",
+            Self::Bridge => "bridge",
+            Self::Instrumental => "instrumental",
+            Self::Outro => "outro",
+            Self::Other => "other",
+        }
     }
 
     /// The class of a name that an annotator gave. The first of these words that it contains decides.

@@ -27,7 +27,15 @@ impl Mode {
 
     /// The lower-case name.
     pub fn name(self) -> &'static str {
-        ["lydian", "major", "mixolydian", "dorian", "minor", "phrygian", "locrian"][self as usize]
+        match self {
+            Self::Lydian => "lydian",
+            Self::Major => "major",
+            Self::Mixolydian => "mixolydian",
+            Self::Dorian => "dorian",
+            Self::Minor => "minor",
+            Self::Phrygian => "phrygian",
+            Self::Locrian => "locrian",
+        }
     }
 
     /// How many fifths the tonic lies above that of the major key with the same signature.

@@ -162,7 +162,9 @@ impl Reader {
         let mut words = heading.split(',').map(str::trim).filter(|word| !word.is_empty()).peekable();
         let (end, sections) = (self.song.chart.lines.len(), &mut self.song.sections);
         if words.peek().is_none() {
-            sections.last_mut().into_iter().for_each(|section| section.lines.end = end);
+            if let Some(section) = sections.last_mut() {
+                section.lines.end = end;
+            }
         } else if let Some(name) =
             words.find(|word| !is_letter(word)).map(str::to_owned).or_else(|| sections.last()?.name.clone())
         {

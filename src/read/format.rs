@@ -78,7 +78,9 @@ pub fn tunes_from_bytes(
     };
     if tunes.len() > 1 {
         for (number, tune) in (1_u32..).zip(&mut tunes) {
-            tune.iter_mut().for_each(|tune| tune.number = Some(number.to_string()));
+            if let Ok(tune) = tune {
+                tune.number = Some(number.to_string());
+            }
         }
     } else if let Some(Err(error)) = tunes.pop_if(|tune| tune.is_err()) {
         return Err(error);

@@ -21,7 +21,13 @@ pub struct Numeral {
 
 impl Numeral {
     fn suffix(triad: Triad) -> &'static str {
-        ["", "", "dim", "aug", "sus", "5"][triad as usize]
+        match triad {
+            Triad::Major | Triad::Minor => "",
+            Triad::Diminished => "dim",
+            Triad::Augmented => "aug",
+            Triad::Suspended => "sus",
+            Triad::Open => "5",
+        }
     }
 
     fn is_lower_case(triad: Triad) -> bool {

@@ -194,7 +194,9 @@ impl<'a> Reader<'a> {
         let label = self.label;
         let voice = self.voice();
         voice.id = id;
-        value.split_whitespace().skip(1).for_each(|word| _ = voice.settings.set_property(word));
+        for word in value.split_whitespace().skip(1) {
+            voice.settings.set_property(word);
+        }
         if let Some((_, name)) = [" name=", " nm="].iter().find_map(|key| value.split_once(key)) {
             let name =
                 name.strip_prefix('"').map_or(name.split(' ').next(), |quoted| quoted.split('"').next());

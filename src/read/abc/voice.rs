@@ -223,7 +223,9 @@ impl<'a> Voice<'a> {
         self.part.percussion = self.settings.percussion;
         // Typesetters end lines at bar lines. Where none does, the lines are phrases, as in EsAC.
         for end in self.line_ends.take().filter(|ends| ends.len() > 1 && !is_fragment).unwrap_or_default() {
-            self.part.heads[..end].last_mut().into_iter().for_each(|head| head.ends_phrase = true);
+            if let Some(head) = self.part.heads[..end].last_mut() {
+                head.ends_phrase = true;
+            }
         }
         // Text is not an instruction to a player, and a bare "D.C." under a dance only says to go round again.
         let bars = &mut self.part.measures;

@@ -221,7 +221,9 @@ impl<'a> Reader<'a> {
                 .iter_mut()
                 .for_each(|measure| (measure.marks.jump, measure.marks.ending) = (None, 0));
             for bars in uses.keys().filter(|bars| !bars.is_empty()) {
-                part.measures.get_mut(bars.end - 1).into_iter().for_each(|last| last.marks.repeat_times = 0);
+                if let Some(last) = part.measures.get_mut(bars.end - 1) {
+                    last.marks.repeat_times = 0;
+                }
             }
             part.sections.clone_from(&sections);
         }

@@ -113,7 +113,9 @@ impl Part {
             self.measures.push(std::mem::take(&mut self.open));
         } else {
             let closing = self.open.marks.take_closing();
-            self.measures.last_mut().into_iter().for_each(|last| last.marks.merge(closing));
+            if let Some(last) = self.measures.last_mut() {
+                last.marks.merge(closing);
+            }
         }
         limits::check(self.measures.len(), limits::BARS, "bars in a part")
     }

@@ -33,7 +33,9 @@ pub fn walk(pattern: &mut GraphPattern, visit: &mut impl FnMut(&mut GraphPattern
         LeftJoin { left, right, expression } => {
             walk(left, visit);
             walk(right, visit);
-            expression.iter_mut().for_each(|expression| walk_expression(expression, visit));
+            if let Some(expression) = expression {
+                walk_expression(expression, visit);
+            }
         }
         Filter { inner, expr: expression } | Extend { inner, expression, .. } => {
             walk(inner, visit);

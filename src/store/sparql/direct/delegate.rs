@@ -39,14 +39,14 @@ pub(super) fn input(number: usize) -> Expression {
 
 /// An expression over an endless feed, so that drawing a solution works it out for the inputs at hand.
 pub(super) struct Calculator<'a> {
-    desk: Rc<Desk<'a>>,
+    registers: Rc<Registers<'a>>,
     solutions: RefCell<QuerySolutionIter<'a>>,
     /// Inputs and their results, unless it gives another every time.
     known: Option<RefCell<(RowSet, Vec<Id>)>>,
 }
 
 /// What a calculator and its feed share.
-struct Desk<'a> {
+struct Registers<'a> {
     terms: Rc<Terms<'a>>,
     inputs: RefCell<Vec<Id>>,
     result: Cell<Id>,
@@ -66,7 +66,7 @@ impl<'a> Calculator<'a> {
         let pattern = further.chain([(variable("result"), expression)]).fold(fed(), extend);
         let feed = Feed::new(context, None);
         Some(Self {
-            desk: feed.desk.clone(),
+            registers: feed.registers.clone(),
             solutions: feed.solutions(context, pattern, Vec::new())?.into(),
             known: Some((RowSet::new(inputs), Vec::new()).into()),
         })
@@ -79,18 +79,18 @@ impl<'a> Calculator<'a> {
 
     /// Says that its results will not be compared by id.
     pub(super) fn set_final(&self) {
-        self.desk.is_final.set(true);
+        self.registers.is_final.set(true);
     }
 
     pub(super) fn apply(&self, values: impl Iterator<Item = Id>) -> Id {
-        self.desk.inputs.borrow_mut().clear();
-        self.desk.inputs.borrow_mut().extend(values);
+        self.registers.inputs.borrow_mut().clear();
+        self.registers.inputs.borrow_mut().extend(values);
         let calculate = || {
             self.solutions.borrow_mut().next();
-            self.desk.result.replace(UNBOUND)
+            self.registers.result.replace(UNBOUND)
         };
         let Some(known) = &self.known else { return calculate() };
-        let (inputs, (arguments, results)) = (self.desk.inputs.borrow(), &mut *known.borrow_mut());
+        let (inputs, (arguments, results)) = (self.registers.inputs.borrow(), &mut *known.borrow_mut());
         if let Some(number) = arguments.find(&inputs) {
             return results[number];
         }
@@ -137,7 +137,7 @@ fn fed() -> GraphPattern {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Fed {
+enum FeedTerm {
     Input(u32),
     Group(u32),
     Value(Id),
@@ -149,7 +149,7 @@ enum Fed {
 struct Unbound;
 
 struct Feed<'a> {
-    desk: Rc<Desk<'a>>,
+    registers: Rc<Registers<'a>>,
     /// Groups and their values, or else the first two inputs without end.
     values: Option<Rc<[(u32, Id)]>>,
     /// The values of an aggregate, which come again and again.
@@ -158,13 +158,13 @@ struct Feed<'a> {
 
 impl<'a> Feed<'a> {
     fn new(context: &Context<'a>, values: Option<Rc<[(u32, Id)]>>) -> Self {
-        let desk = Desk {
+        let registers = Registers {
             terms: context.terms.clone(),
             inputs: RefCell::default(),
             result: UNBOUND.into(),
             is_final: false.into(),
         };
-        Self { desk: desk.into(), values, parsed: RefCell::default() }
+        Self { registers: registers.into(), values, parsed: RefCell::default() }
     }
 
     fn solutions(
@@ -183,55 +183,55 @@ impl<'a> Feed<'a> {
 }
 
 impl<'a> QueryableDataset<'a> for Feed<'a> {
-    type InternalTerm = Fed;
+    type InternalTerm = FeedTerm;
     type Error = Unbound;
 
     fn internal_quads_for_pattern(
         &self,
-        _: Option<&Fed>,
-        _: Option<&Fed>,
-        _: Option<&Fed>,
-        _: Option<Option<&Fed>>,
-    ) -> impl Iterator<Item = Result<InternalQuad<Fed>, Unbound>> + use<'a> {
+        _: Option<&FeedTerm>,
+        _: Option<&FeedTerm>,
+        _: Option<&FeedTerm>,
+        _: Option<Option<&FeedTerm>>,
+    ) -> impl Iterator<Item = Result<InternalQuad<FeedTerm>, Unbound>> + use<'a> {
         let values = self.values.clone();
         (0..).map_while(move |at: usize| {
             let (subject, object) = match &values {
                 Some(values) => {
-                    values.get(at).map(|&(group, value)| (Fed::Group(group), Fed::Value(value)))?
+                    values.get(at).map(|&(group, value)| (FeedTerm::Group(group), FeedTerm::Value(value)))?
                 }
-                None => (Fed::Input(0), Fed::Input(1)),
+                None => (FeedTerm::Input(0), FeedTerm::Input(1)),
             };
-            Some(Ok(InternalQuad { subject, predicate: Fed::Input(0), object, graph_name: None }))
+            Some(Ok(InternalQuad { subject, predicate: FeedTerm::Input(0), object, graph_name: None }))
         })
     }
 
-    fn internalize_term(&self, term: Term) -> Result<Fed, Unbound> {
+    fn internalize_term(&self, term: Term) -> Result<FeedTerm, Unbound> {
         let input = if let Term::NamedNode(iri) = &term { iri.as_str().strip_prefix(INPUT) } else { None };
         Ok(input
             .and_then(|at| at.parse().ok())
-            .map_or_else(|| Fed::Value(self.desk.terms.id(&term)), Fed::Input))
+            .map_or_else(|| FeedTerm::Value(self.registers.terms.id(&term)), FeedTerm::Input))
     }
 
-    fn internalize_expression_term(&self, term: ExpressionTerm) -> Result<Fed, Unbound> {
-        self.desk.result.set(match term {
-            ExpressionTerm::BooleanLiteral(truth) => self.desk.terms.boolean(truth.into()),
-            other if self.desk.is_final.get() => self.desk.terms.own_id(other.into()),
-            other => self.desk.terms.id(&other.into()),
+    fn internalize_expression_term(&self, term: ExpressionTerm) -> Result<FeedTerm, Unbound> {
+        self.registers.result.set(match term {
+            ExpressionTerm::BooleanLiteral(truth) => self.registers.terms.boolean(truth.into()),
+            other if self.registers.is_final.get() => self.registers.terms.own_id(other.into()),
+            other => self.registers.terms.id(&other.into()),
         });
-        Ok(Fed::Value(self.desk.result.get()))
+        Ok(FeedTerm::Value(self.registers.result.get()))
     }
 
-    fn externalize_term(&self, value: Fed) -> Result<Term, Unbound> {
+    fn externalize_term(&self, value: FeedTerm) -> Result<Term, Unbound> {
         let id = match value {
-            Fed::Group(number) => return Ok(Literal::from(number).into()),
-            Fed::Input(at) => self.desk.inputs.borrow().get(at as usize).copied().ok_or(Unbound)?,
-            Fed::Value(id) => id,
+            FeedTerm::Group(number) => return Ok(Literal::from(number).into()),
+            FeedTerm::Input(at) => self.registers.inputs.borrow().get(at as usize).copied().ok_or(Unbound)?,
+            FeedTerm::Value(id) => id,
         };
-        self.desk.terms.term(id).map(Term::from).ok_or(Unbound)
+        self.registers.terms.term(id).map(Term::from).ok_or(Unbound)
     }
 
-    fn externalize_expression_term(&self, value: Fed) -> Result<ExpressionTerm, Unbound> {
-        let (Fed::Value(id), mut parsed) = (value, self.parsed.borrow_mut()) else {
+    fn externalize_expression_term(&self, value: FeedTerm) -> Result<ExpressionTerm, Unbound> {
+        let (FeedTerm::Value(id), mut parsed) = (value, self.parsed.borrow_mut()) else {
             return self.externalize_term(value).map(ExpressionTerm::from);
         };
         if let Some(term) = parsed.get(&id) {

@@ -33,7 +33,7 @@ use spargebra::algebra::GraphPattern;
 use super::{Answer, Solutions};
 use crate::store::View;
 use context::Context;
-use reader::select::{self, Taker};
+use reader::select::{self, Consumer};
 pub(super) use table::Table;
 pub(super) use terms::Terms;
 
@@ -49,15 +49,15 @@ pub(super) fn answer<'a>(view: &View<'a>, evaluator: &QueryEvaluator, query: &Qu
         base_iri: query.base_iri().cloned(),
         limits_graphs: graph.is_some(),
     };
-    let table = |pattern: &GraphPattern, taker| select::table(&context, graph, pattern, taker);
+    let table = |pattern: &GraphPattern, consumer| select::table(&context, graph, pattern, consumer);
     Some(match query {
-        Query::Ask { pattern, .. } => Answer::Boolean(table(pattern, Taker::Ask)?.1.len() > 0),
+        Query::Ask { pattern, .. } => Answer::Boolean(table(pattern, Consumer::Ask)?.1.len() > 0),
         Query::Select { pattern, .. } => {
-            let (variables, table) = table(pattern, Taker::User)?;
+            let (variables, table) = table(pattern, Consumer::User)?;
             Answer::Solutions(Solutions::new(variables, context.terms, table))
         }
         Query::Construct { template, pattern, .. } => {
-            let (variables, table) = table(pattern, Taker::Query)?;
+            let (variables, table) = table(pattern, Consumer::Query)?;
             Answer::Graph(construct::triples(context.terms, template, &variables, table))
         }
         Query::Describe { .. } => return None,

@@ -21,7 +21,7 @@ use super::row::{Flow, Place, Sink, Slots, UNBOUND, each_slot};
 use super::run::run;
 use super::table::{RowSet, Table};
 use crate::store::{Id, Pattern};
-use select::Taker;
+use select::Consumer;
 
 /// Reads the pattern of one query or subquery, and gives each of its variables and blank nodes a slot.
 struct Reader<'c, 'a> {
@@ -115,7 +115,7 @@ impl<'c, 'a> Reader<'c, 'a> {
             }
             subquery => {
                 let graph = self.graph.and_then(Place::constant);
-                let (variables, table) = select::table(self.context, graph, subquery, Taker::Query)?;
+                let (variables, table) = select::table(self.context, graph, subquery, Consumer::Query)?;
                 Some(of_table(table, self.slots(&variables)?))
             }
         }
@@ -242,7 +242,9 @@ fn of_table<'a>(table: Table, columns: Vec<usize>) -> Group<'a> {
 /// The ids keep their order, since that of their numbers would tell which terms the store holds, withheld or not.
 fn one_of<'a>(slot: usize, ids: Vec<Id>) -> Group<'a> {
     let mut set = RowSet::new(1);
-    ids.into_iter().for_each(|id| _ = set.insert(&[id]));
+    for id in ids {
+        set.insert(&[id]);
+    }
     of_table(set.table, vec![slot])
 }
 

@@ -13,7 +13,7 @@ use crate::store::sparql::direct::table::{RowSet, Table};
 
 /// Who takes the rows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Taker {
+pub enum Consumer {
     /// `ASK`, which needs one.
     Ask,
     /// The user, who only sees their terms.
@@ -55,7 +55,7 @@ pub fn table(
     context: &Context<'_>,
     graph: Option<Id>,
     query: &GraphPattern,
-    taker: Taker,
+    consumer: Consumer,
 ) -> Option<(Vec<Variable>, Table)> {
     let mut variables = Vec::new();
     query.on_in_scope_variable(|it| variables.extend((!variables.contains(it)).then(|| it.clone())));
@@ -66,7 +66,7 @@ pub fn table(
     };
     let keys: Vec<_> = select.order.iter().map(key).collect::<Option<_>>()?;
     keys.iter().for_each(Formula::set_final);
-    if taker == Taker::User && !select.distinct {
+    if consumer == Consumer::User && !select.distinct {
         set_final(&group, &keys);
     }
     // Rows keep what the keys need, since a later key is worked out only for rows that tie.
@@ -74,8 +74,11 @@ pub fn table(
     columns.extend(each_slot(
         keys.iter().fold(0, |slots, key| slots | key.variables()) & group.scope.possible & !shown,
     ));
-    let end =
-        select.start.saturating_add(select.length.min(if taker == Taker::Ask { 1 } else { usize::MAX }));
+    let end = select.start.saturating_add(select.length.min(if consumer == Consumer::Ask {
+        1
+    } else {
+        usize::MAX
+    }));
 
     let (mut found, mut kept) = (RowSet::new(columns.len()), vec![UNBOUND; columns.len()]);
     reader.run(group, &mut |row| {
