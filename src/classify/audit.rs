@@ -59,7 +59,8 @@ impl Classifier<'_> {
         let explainer = Explainer::new(self, scheme);
         let avoided = self.patterns().rules(scheme, Direction::Under, 0.05);
         let doubt = |song: usize, outcome: usize| {
-            let (label, totals) = (outcomes.classes[outcome], outcomes.totals(scheme, &shares[song]));
+            let label = outcomes.classes[outcome];
+            let totals = outcomes.totals(scheme, &shares[song]);
             let suggested = outcomes.classes[best(&shares[song])];
             let agrees =
                 scheme.implied(song).contains(&suggested) || scheme.ancestors(suggested).contains(&label);

@@ -163,7 +163,8 @@ mod tests {
 
     #[test]
     fn the_weights_that_made_the_choices_are_recovered() {
-        let (mut random, truth) = (fastrand::Rng::with_seed(1), [4.0, 0.0, -2.0]);
+        let mut random = fastrand::Rng::with_seed(1);
+        let truth = [4.0, 0.0, -2.0];
         let example = |_| {
             let values: Vec<_> = (0..12).map(|_| random.f32()).collect();
             let mut left = random.f32();

@@ -171,11 +171,13 @@ fn votes(task: &Task<'_>, neighbours: &[Vec<Neighbour>]) -> Scores {
 /// What can be said without looking at a song: how common each label is, and a leaning to each large one.
 fn intercepts(task: &Task<'_>) -> Vec<Opinion> {
     let alike = |score: &dyn Fn(usize) -> f32, usual_weight, spread| {
-        let (row, mut scores) = ((0..task.sizes.len()).map(score).collect::<Vec<_>>(), task.blank());
+        let row = (0..task.sizes.len()).map(score).collect::<Vec<_>>();
+        let mut scores = task.blank();
         (0..task.songs()).for_each(|song| scores[song].copy_from_slice(&row));
         Opinion { scores, usual_weight, spread }
     };
-    let (priors, largest) = (task.priors(), linear::modelled(task).into_iter().take(LEANINGS));
+    let priors = task.priors();
+    let largest = linear::modelled(task).into_iter().take(LEANINGS);
     let leanings = largest.map(|outcome| alike(&|other| f32::from(other == outcome), 0.0, 0.3));
     leanings.chain([alike(&|outcome| priors[outcome].ln(), 0.3, 0.5)]).collect()
 }

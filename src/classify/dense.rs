@@ -45,7 +45,8 @@ impl Measurements {
     /// costs linear time (Rahimi and Recht's random binning, 2007). Here a measurement is cut more often the
     /// more it differs between labels, and cuts fall where songs lie.
     pub fn binned(&self, task: &Task<'_>) -> Matrix {
-        let (columns, seen) = (self.standard_scores(task), self.seen(task));
+        let columns = self.standard_scores(task);
+        let seen = self.seen(task);
         let mut total = 0.0;
         let running = |column: &Vec<f32>| {
             total += self.relevance(column, task);

@@ -51,7 +51,8 @@ impl Classifier<'_> {
         let outcomes = Outcomes::new(scheme, &self.usable)?;
         let labelled: Vec<_> =
             (0..self.songs.len()).filter(|&song| !outcomes.of_song[song].is_empty()).collect();
-        let (mut confusion, mut predictions) = (Confusion::new(outcomes.classes.len()), Vec::new());
+        let mut confusion = Confusion::new(outcomes.classes.len());
+        let mut predictions = Vec::new();
         let folds = deal(&outcomes, &labelled, protocol.groups, protocol.folds.max(2), self.settings.seed);
         for (fold, split) in folds.splits().iter().enumerate() {
             let mut seen = self.usable.clone();

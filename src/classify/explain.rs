@@ -57,7 +57,8 @@ impl<'a> Explainer<'a> {
             words
         };
         let words: Vec<_> = classifier.songs.par_iter().map(distinct).collect();
-        let (mut holders, mut sizes) = (FxHashMap::<_, FxHashMap<_, _>>::default(), FxHashMap::default());
+        let mut holders = FxHashMap::<_, FxHashMap<_, _>>::default();
+        let mut sizes = FxHashMap::default();
         for (song, words) in words.iter().enumerate().filter(|(song, _)| !scheme.labels(*song).is_empty()) {
             let count = |counts: &mut FxHashMap<_, u32>| {
                 let classes = scheme.implied(song).iter().copied().map(Some).chain([None]);
@@ -82,7 +83,8 @@ impl<'a> Explainer<'a> {
     /// What speaks for a song's being in a class.
     pub fn reasons(&self, song: usize, class: usize) -> Vec<Reason> {
         let count = |counts: &FxHashMap<_, u32>, class| counts.get(&class).copied().unwrap_or(0);
-        let (a, total) = (count(&self.sizes, Some(class)), count(&self.sizes, None));
+        let a = count(&self.sizes, Some(class));
+        let total = count(&self.sizes, None);
         let words = self.words[song].iter().filter_map(|word| {
             let holders = self.holders.get(word)?;
             let table = Table { both: count(holders, Some(class)), a, b: count(holders, None), total };

@@ -78,7 +78,8 @@ fn rhythm(melody: &Melody, lengths: &[f32]) -> Vec<f32> {
 }
 
 fn metre(melody: &Melody, columns: &Columns) -> Vec<f32> {
-    let (bars, beats) = (melody.bars(), columns.values(Viewpoint::Beat));
+    let bars = melody.bars();
+    let beats = columns.values(Viewpoint::Beat);
     let metres = bars.iter().map(|bar| bar.metre.map_or((0, 0), |metre| (metre.beats, metre.unit)));
     let of_beats = |wanted: &[u16]| share(metres.clone(), |(beats, _)| wanted.contains(&beats));
     let mut features: Vec<_> = [&[0][..], &[2], &[3], &[4], &[6, 12], &[9], &[5, 7]].map(of_beats).into();

@@ -63,7 +63,9 @@ pub(super) struct Design<'a> {
 
 impl<'a> Design<'a> {
     pub fn of(shares: impl IntoIterator<Item = (&'a Matrix, f32)>) -> Self {
-        let (mut parts, mut width, mut squares) = (Vec::new(), 0, Vec::new());
+        let mut parts = Vec::new();
+        let mut width = 0;
+        let mut squares = Vec::new();
         for (matrix, share) in shares {
             parts.push((matrix, width, share.sqrt()));
             width += matrix.width;
@@ -123,9 +125,11 @@ impl<'a> Machine<'a> {
             random.shuffle(&mut order);
             for &row in &order {
                 let (listed, private) = self.design.rows[row].1;
-                let (scores, slack) = (self.scores(row), objective.penalty + private);
+                let scores = self.scores(row);
+                let slack = objective.penalty + private;
                 let steps: Lanes = std::array::from_fn(|lane| {
-                    let (target, dual) = (targets[row][lane], self.duals[row][lane]);
+                    let target = targets[row][lane];
+                    let dual = self.duals[row][lane];
                     let step = (target - scores[lane] - slack * dual) / (listed + slack);
                     let is_beyond = objective.hinge && (dual + step) * target < 0.0;
                     if target.is_nan() || is_beyond { -dual } else { step }
@@ -186,7 +190,8 @@ pub(super) fn modelled(task: &Task<'_>) -> Vec<usize> {
 /// Ridge regression aims at how far a song is from an outcome's prior, so that it needs no intercept and a
 /// song with an empty vector scores zero.
 pub(super) fn one_against_rest(design: &Design<'_>, task: &Task<'_>, objective: Objective) -> Scores {
-    let (priors, outcomes) = (task.priors(), modelled(task));
+    let priors = task.priors();
+    let outcomes = modelled(task);
     let with_outcomes = |fold| outcomes.iter().map(move |&outcome| (fold, outcome));
     let models: Vec<_> = task.needed_folds().into_iter().flat_map(with_outcomes).collect();
     let target = |song, &(fold, outcome): &(usize, usize)| match task.has(song, outcome, fold) {
@@ -238,7 +243,8 @@ mod tests {
             machine.train(&targets, Objective { penalty: 0.5, hinge, passes: 100 });
             for (lane, column) in (0..LANES).flat_map(|lane| (0..6).map(move |column| (lane, column))) {
                 let pull = |row: usize| {
-                    let (target, score) = (targets[row][lane], machine.scores(row)[lane]);
+                    let target = targets[row][lane];
+                    let score = machine.scores(row)[lane];
                     let is_free = target.is_nan() || hinge && target * score > 1.0;
                     if is_free { 0.0 } else { (score - target) * matrix.row(row)[column].1 }
                 };

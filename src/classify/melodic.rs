@@ -140,8 +140,10 @@ fn form(columns: &Columns) -> Vec<Token> {
 }
 
 fn add_phrases(columns: &Columns, tokens: &mut Vec<Token>) {
-    let (pitches, mut start) = (columns.linked(&[FromFinal]), 0);
-    let (mut lengths, mut cadences) = (Vec::new(), Vec::new());
+    let pitches = columns.linked(&[FromFinal]);
+    let mut start = 0;
+    let mut lengths = Vec::new();
+    let mut cadences = Vec::new();
     for (at, _) in columns.values(Phrase).iter().enumerate().filter(|(_, edge)| **edge == Some(1)) {
         lengths.push((at + 1 - start) as u64);
         cadences.push(pitches[at]);

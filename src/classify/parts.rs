@@ -22,7 +22,8 @@ impl<'a> Classifier<'a> {
         scheme: &Scheme,
         is_refused: &(dyn Fn(usize, usize) -> bool + Sync),
     ) -> Result<Vec<Suggestions>, Error> {
-        let (examples, mut all) = (self.examples(scheme), Vec::new());
+        let examples = self.examples(scheme);
+        let mut all = Vec::new();
         for open in evenly(&self.shuffled(scheme, false), self.most_songs - examples.len()) {
             let songs = [&examples[..], open].concat();
             let (part, labels) = self.part(scheme, &songs)?;
@@ -81,7 +82,8 @@ impl<'a> Classifier<'a> {
 
     /// Labelled songs enough to fill half a part.
     fn examples(&self, scheme: &Scheme) -> Vec<usize> {
-        let (mut songs, mut seen) = (self.shuffled(scheme, true), FxHashMap::<_, usize>::default());
+        let mut songs = self.shuffled(scheme, true);
+        let mut seen = FxHashMap::<_, usize>::default();
         songs.sort_by_cached_key(|&song| {
             let count = seen.entry(scheme.labels(song)[0]).or_default();
             *count += 1;

@@ -73,7 +73,8 @@ impl<'a> Patterns<'a> {
         task.cross_fit(|fold| {
             let classes = vec![Class { path: String::new(), parents: Vec::new() }; task.sizes.len()];
             let scheme = Scheme::new(classes, (0..task.songs()).map(|song| task.labels(song, fold).into()));
-            let (rules, priors) = (self.rules(&scheme, Direction::Over, 1.0), task.priors());
+            let rules = self.rules(&scheme, Direction::Over, 1.0);
+            let priors = task.priors();
             move |song: usize, row: &mut [f32]| {
                 let mut confidences: Vec<_> = priors.iter().map(|&prior| vec![prior; BEST_RULES]).collect();
                 for Rule { class, table, .. } in rules.matching(self.tunes[song]) {

@@ -77,7 +77,8 @@ impl<'a> Student<'a> {
 
     /// Trains on the labels and any guesses, and scores each song nearly as if it had been left out.
     fn learn(&mut self, guesses: Option<&Scores>, objective: Objective) -> Scores {
-        let (task, mut scores) = (self.task, self.task.blank());
+        let task = self.task;
+        let mut scores = self.task.blank();
         for (machine, first) in self.machines.iter_mut().zip((0..).step_by(LANES)) {
             let target = |song: usize, outcome: usize| {
                 let prior = self.priors.get(outcome)?;
@@ -100,7 +101,8 @@ impl<'a> Student<'a> {
 
     /// Probabilities for the open songs, whose mean for each outcome is near its prior.
     fn guess(&self, scores: &Scores) -> Scores {
-        let (mut guesses, mut shifts) = (scores.clone(), vec![0.0; self.priors.len()]);
+        let mut guesses = scores.clone();
+        let mut shifts = vec![0.0; self.priors.len()];
         for _ in 0..10 {
             let mut masses = vec![1e-3; shifts.len()];
             for &song in &self.open {

@@ -60,7 +60,8 @@ impl Classifier<'_> {
         }
         let task = Task::new(&outcomes, &self.usable, None, USUAL_FOLDS, self.settings.seed);
         let shares = self.probabilities(&task);
-        let (calibrator, explainer) = (Calibrator::fit(&shares, &task), Explainer::new(self, scheme));
+        let calibrator = Calibrator::fit(&shares, &task);
+        let explainer = Explainer::new(self, scheme);
         let suggest = |song: usize| {
             let totals = outcomes.totals(scheme, &shares[song]);
             let probability = |class: usize| calibrator.probability(totals[class]);

@@ -137,7 +137,8 @@ fn a_planted_slip_heads_the_audit_and_a_broad_label_is_no_slip() {
 
 #[test]
 fn recordings_are_evidence_too() {
-    let (sample, mut random) = (Sample::new(60), fastrand::Rng::with_seed(3));
+    let sample = Sample::new(60);
+    let mut random = fastrand::Rng::with_seed(3);
     let measure = |&class: &usize| {
         let (sine, cosine) = (2.0 * class as f32 + random.f32()).sin_cos();
         [sine, cosine]

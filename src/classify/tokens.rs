@@ -44,7 +44,8 @@ pub(super) struct Bags {
 impl Bags {
     /// The bags of `songs` songs, whose tokens `read` adds to a list, unless no two share any.
     pub fn new(songs: usize, read: impl Fn(usize, &mut Vec<Token>)) -> Option<Self> {
-        let (mut numbers, mut tokens) = (FxHashMap::<Token, u32>::default(), Vec::new());
+        let mut numbers = FxHashMap::<Token, u32>::default();
+        let mut tokens = Vec::new();
         // For each token: how many songs hold it, the last of them, and its place in that song's bag.
         let mut holders: Vec<(u32, usize, usize)> = Vec::new();
         let mut shared = vec![Vec::new(); songs];
@@ -70,7 +71,8 @@ impl Bags {
         kept.sort_by_key(|&number| std::cmp::Reverse(holders[number].0));
         let mut renumbered = vec![None; holders.len()];
         (0u32..).zip(&kept).for_each(|(new, &old)| renumbered[old] = Some(new));
-        let (frequency, mut private) = (frequencies(), vec![0.0; songs]);
+        let frequency = frequencies();
+        let mut private = vec![0.0; songs];
         for (bag, private) in shared.iter_mut().zip(&mut private) {
             bag.retain_mut(|entry| {
                 let new = renumbered[(*entry >> 8) as usize];
@@ -87,7 +89,8 @@ impl Bags {
 
     /// Vectors of unit length, with the rarity of each token judged by the songs that the task may see.
     pub fn matrix(&self, task: &Task<'_>) -> Matrix {
-        let (mut holders, mut seen) = (vec![0u32; self.tokens], 0);
+        let mut holders = vec![0u32; self.tokens];
+        let mut seen = 0;
         for (bag, _) in self.shared.iter().zip(&task.roles).filter(|(_, role)| **role != Role::Unseen) {
             bag.iter().for_each(|entry| holders[(entry >> 8) as usize] += 1);
             seen += 1;
@@ -95,7 +98,8 @@ impl Bags {
         let rarity = |holders: u32| 1.0 + ((1 + seen) as f32 / (1 + holders.max(1)) as f32).ln();
         let by_holders: Vec<_> = (0..=seen).map(rarity).collect();
         let rarities: Vec<_> = holders.into_iter().map(|holders| by_holders[holders as usize]).collect();
-        let (frequency, mut matrix) = (frequencies(), Matrix::new(self.tokens));
+        let frequency = frequencies();
+        let mut matrix = Matrix::new(self.tokens);
         for (bag, private) in self.shared.iter().zip(&self.private) {
             let weigh = |&entry: &u32| {
                 (entry >> 8, frequency[entry as u8 as usize] * rarities[(entry >> 8) as usize])

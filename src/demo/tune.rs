@@ -99,8 +99,9 @@ fn phrase(random: &mut Rng, metre: Metre, rhythms: &[&[i64]], motif: &[i32], clo
 }
 
 fn melody(steps: &[(i32, i64)], metre: Metre, fifths: i8) -> Option<Melody> {
-    let (lowest_c, mut now, mut notes) =
-        (58 + (7 * i32::from(fifths) + 2).rem_euclid(12), Quarters::ZERO, Vec::new());
+    let lowest_c = 58 + (7 * i32::from(fifths) + 2).rem_euclid(12);
+    let mut now = Quarters::ZERO;
+    let mut notes = Vec::new();
     for &(step, length) in steps {
         let duration = Quarters::new(length, 4)?;
         notes.push(Note {

@@ -65,7 +65,8 @@ pub(super) fn cycles(songs: &[Song]) -> Vec<Error> {
     let mut errors = Vec::new();
     for (kind, top) in beneath.keys() {
         // Searching only through later names reports each circle once, from its first.
-        let (mut routes, mut visited) = (vec![(top, Vec::new())], BTreeSet::new());
+        let mut routes = vec![(top, Vec::new())];
+        let mut visited = BTreeSet::new();
         while let Some((name, route)) = routes.pop() {
             for (lower, step) in beneath.get(&(*kind, name.clone())).into_iter().flatten() {
                 let route = [&route[..], &[step]].concat();

@@ -38,7 +38,8 @@ pub fn split(source: &Source, is_stored: impl Fn(&str, &str) -> bool) -> Option<
     let sheets = catalogue::sheets(path, |header| [ID, COLLECTION].contains(&fold(header).as_str())).ok()?;
     let Sheet { header, rows, .. } = sheets.into_iter().find(|sheet| has_shape(&sheet.header))?;
     let column = |name| header.iter().position(|header| fold(header) == fold(name));
-    let (id, collection) = (column(ID)?, column(COLLECTION)?);
+    let id = column(ID)?;
+    let collection = column(COLLECTION)?;
     let rows = rows.iter().filter_map(|(_, cells)| cells.as_ref().ok());
     let songs: FxHashSet<_> = rows.map(|cells| (cells.get(collection), cells.get(id))).collect();
 

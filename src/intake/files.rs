@@ -117,7 +117,8 @@ impl Finder {
         if exact.is_file() {
             return Ok(exact);
         }
-        let (written, mut path) = (written.replace('\\', "/"), folder.to_owned());
+        let written = written.replace('\\', "/");
+        let mut path = folder.to_owned();
         let mut parts = Path::new(&written).components().peekable();
         while let Some(part) = parts.next() {
             let is_last = parts.peek().is_none();

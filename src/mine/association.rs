@@ -11,14 +11,18 @@ use crate::stats::{Fisher, Table};
 ///
 /// Each pair counts as two hypotheses, since either deviation would have been reported.
 pub fn associations(a: &Scheme, b: &Scheme, settings: &Settings) -> Findings<usize> {
-    let (songs, background) = (0..a.song_count(), settings.background);
-    let (fisher, threshold) = (Fisher::up_to(songs.len()), settings.threshold());
+    let songs = 0..a.song_count();
+    let background = settings.background;
+    let fisher = Fisher::up_to(songs.len());
+    let threshold = settings.threshold();
     let test_class = |class: usize| {
         let answers: Vec<_> = songs.clone().map(|song| a.is_in(song, class, background)).collect();
-        let (mut members, mut settled) = (b.tally(background), b.tally(background));
+        let mut members = b.tally(background);
+        let mut settled = b.tally(background);
         members.count(songs.clone().filter(|&song| answers[song] == Some(true)));
         settled.count(songs.clone().filter(|&song| answers[song].is_some()));
-        let (mut tested, mut candidates) = (0, Vec::new());
+        let mut tested = 0;
+        let mut candidates = Vec::new();
         for with in 0..b.classes().len() {
             let table = Table {
                 both: members.inside(with),

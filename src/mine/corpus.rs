@@ -35,7 +35,8 @@ impl Corpus {
     /// Derives the viewpoints of every song.
     pub fn new(songs: &[impl Sequence], language: &Language) -> Self {
         let viewpoints = language.viewpoints();
-        let (mut events, mut present) = (Vec::new(), Vec::new());
+        let mut events = Vec::new();
+        let mut present = Vec::new();
         let mut kinds = Numbering::default();
         let mut values: Vec<Option<Value>> = vec![None; viewpoints.len()];
         kinds.number(&values);

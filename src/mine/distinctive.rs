@@ -110,8 +110,11 @@ impl Visitor for CandidateCollector<'_> {
         if open.is_empty() {
             return Vec::new();
         }
-        let (question, holders) = (self.question, self.tally.count(songs));
-        let (mut still_open, mut classes, mut tests) = (Vec::new(), FixedBitSet::new(), Vec::new());
+        let question = self.question;
+        let holders = self.tally.count(songs);
+        let mut still_open = Vec::new();
+        let mut classes = FixedBitSet::new();
+        let mut tests = Vec::new();
         for &class in open {
             let table = Table {
                 both: holders.inside(class),

@@ -37,7 +37,8 @@ pub fn pairs(
         .filter(|&(a, b)| !patterns[a].subsumes(&patterns[b]) && !patterns[b].subsumes(&patterns[a]))
         .collect();
 
-    let (overlaps, lengths) = (overlaps(&patterns, songs), length_classes(songs.len(), &sides));
+    let overlaps = overlaps(&patterns, songs);
+    let lengths = length_classes(songs.len(), &sides);
     let test = |&(class, with): &(usize, usize)| {
         let (a, b) = (&sides[class], &sides[with]);
         let table =
@@ -86,7 +87,8 @@ fn commonest(corpus: &Corpus, count: usize, settings: &Settings) -> Result<Vec<P
 fn overlaps(patterns: &[Pattern], songs: &[impl Sequence]) -> FxHashMap<(usize, usize), Vec<u32>> {
     let matcher = Matcher::new(patterns.to_vec());
     let in_song = |song| {
-        let (found, mut pairs) = (matcher.occurrences(song), Vec::new());
+        let found = matcher.occurrences(song);
+        let mut pairs = Vec::new();
         for (index, one) in found.iter().enumerate() {
             let overlapping =
                 found[index + 1..].iter().take_while(|other| other.notes.start + 1 < one.notes.end);

@@ -78,7 +78,8 @@ pub struct Grouping {
 impl Grouping {
     /// Groups songs that have equal keys; `None` if no song has one.
     pub fn new<K: Ord>(confounder: Confounder, keys: impl IntoIterator<Item = Option<K>>) -> Option<Self> {
-        let (mut numbers, mut sizes) = (std::collections::BTreeMap::new(), vec![0]);
+        let mut numbers = std::collections::BTreeMap::new();
+        let mut sizes = vec![0];
         let number = |key: Option<K>| {
             let group = key.map_or(0, |key| *numbers.entry(key).or_insert(sizes.len()));
             sizes.resize(sizes.len().max(group + 1), 0);
@@ -93,7 +94,8 @@ impl Grouping {
     pub fn checker<'a>(&'a self, a: &'a Side, fisher: &'a Fisher) -> impl Fn(&Side) -> Check + 'a {
         let representatives = (self.confounder == Confounder::Variants).then(|| self.representatives(a));
         move |b| {
-            let (songs, table) = (a.shared(b), a.cross(b));
+            let songs = a.shared(b);
+            let table = a.cross(b);
             let orient = |part: Table| if table.is_excess() { part } else { part.without_a() };
             let witnesses = self.witnesses(a, b, &songs, table.is_excess());
             let (p, fails, is_blind) = match &representatives {
@@ -172,7 +174,8 @@ mod tests {
 
     #[test]
     fn one_tune_collected_twenty_times_is_one_witness() {
-        let (class, pattern) = (side(|song| song < 40), side(|song| song < 20));
+        let class = side(|song| song < 40);
+        let pattern = side(|song| song < 20);
         assert_eq!(
             verdict(Confounder::Variants, |song| song.max(19), &class, &pattern),
             (Verdict::Explained, 1)

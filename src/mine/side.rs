@@ -20,8 +20,8 @@ impl Side {
     /// The side of a class.
     pub fn of_class(scheme: &Scheme, class: usize, background: Background) -> Self {
         let songs = scheme.song_count();
-        let (mut inside, mut settled) =
-            (FixedBitSet::with_capacity(songs), FixedBitSet::with_capacity(songs));
+        let mut inside = FixedBitSet::with_capacity(songs);
+        let mut settled = FixedBitSet::with_capacity(songs);
         for song in 0..songs {
             let answer = scheme.is_in(song, class, background);
             inside.set(song, answer == Some(true));

@@ -22,7 +22,8 @@ impl fmt::Display for Melody {
             write!(f, "r:{} ", self.end() - now)?;
         }
         f.write_str("|")?;
-        let (mut metre, mut key) = (None, None);
+        let mut metre = None;
+        let mut key = None;
         for (index, bar) in self.bars().iter().enumerate() {
             match bar.metre {
                 same if same == metre => {}
@@ -55,13 +56,15 @@ impl FromStr for Melody {
 }
 
 fn parse_notes(text: &str) -> Result<(Vec<Note>, Quarters), SyntaxError> {
-    let (mut notes, mut now) = (Vec::new(), Quarters::ZERO);
+    let mut notes = Vec::new();
+    let mut now = Quarters::ZERO;
     for token in text.split_ascii_whitespace() {
         let (pitch, length) = token
             .trim_end_matches(',')
             .split_once(':')
             .ok_or_else(|| SyntaxError::new(token, "a note, such as F#4:1/2"))?;
-        let (onset, duration) = (now, advance(&mut now, length)?);
+        let onset = now;
+        let duration = advance(&mut now, length)?;
         if pitch != "r" {
             notes.push(Note { onset, duration, pitch: pitch.parse()?, ends_phrase: token.ends_with(',') });
         }

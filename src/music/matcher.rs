@@ -53,7 +53,8 @@ impl Matcher {
     }
 
     fn child(&mut self, node: usize, features: &[Feature]) -> usize {
-        let (first, others) = (features[0], &features[1..]);
+        let first = features[0];
+        let others = &features[1..];
         let children = self.edges.entry((node, first)).or_default();
         if let Some(&child) = children.iter().find(|&&child| self.nodes[child].other_features == others) {
             return child;
@@ -73,7 +74,8 @@ impl Matcher {
             values[viewpoint as usize] = song.values(viewpoint);
         }
         let value = |viewpoint: Viewpoint, at: usize| values[viewpoint as usize].get(at).copied().flatten();
-        let (mut found, mut reached) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut reached = Vec::new();
         for start in 0..values.iter().map(Vec::len).max().unwrap_or(0) {
             reached.push((0, start));
             while let Some((node, at)) = reached.pop() {

@@ -150,7 +150,8 @@ impl Melody {
     pub fn metric_positions(&self) -> Vec<Option<(Metre, Quarters)>> {
         let mut positions = Vec::with_capacity(self.notes.len());
         for (index, bar) in self.bars.iter().enumerate() {
-            let (lead, next) = (self.bar_lead(index), self.bars.get(index + 1));
+            let lead = self.bar_lead(index);
+            let next = self.bars.get(index + 1);
             let rest = self.notes[positions.len()..].iter();
             for note in rest.take_while(|note| next.is_none_or(|next| note.onset < next.onset)) {
                 positions.push(bar.metre.zip((note.onset - bar.onset).checked_add(lead)));

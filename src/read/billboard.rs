@@ -137,7 +137,8 @@ impl Reader {
     }
 
     fn add_line(&mut self, bars: &str, passes: usize) -> Result<(), Error> {
-        let (usual, lines) = (self.metre.unwrap_or(Metre { beats: 4, unit: 4 }), &mut self.song.chart.lines);
+        let usual = self.metre.unwrap_or(Metre { beats: 4, unit: 4 });
+        let lines = &mut self.song.chart.lines;
         let mut held = lines.last().and_then(|line| *line.bars.last()?.chords.last()?);
         let bars: Vec<_> =
             bars.split('|').map(|text| bar(text, usual, &mut held)).collect::<Result<_, _>>()?;
@@ -160,7 +161,8 @@ impl Reader {
     fn add_to_section(&mut self, heading: &str) {
         let is_letter = |word: &str| matches!(word.trim_end_matches('\'').as_bytes(), [b'A'..=b'Z']);
         let mut words = heading.split(',').map(str::trim).filter(|word| !word.is_empty()).peekable();
-        let (end, sections) = (self.song.chart.lines.len(), &mut self.song.sections);
+        let end = self.song.chart.lines.len();
+        let sections = &mut self.song.sections;
         if words.peek().is_none() {
             if let Some(section) = sections.last_mut() {
                 section.lines.end = end;

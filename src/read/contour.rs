@@ -111,7 +111,8 @@ fn for_each_row(
         .flexible(true)
         .delimiter(delimiter.unwrap_or(b','))
         .from_reader(table.as_bytes());
-    let (mut record, mut columns) = (csv::StringRecord::new(), None);
+    let mut record = csv::StringRecord::new();
+    let mut columns = None;
     while reader.read_record(&mut record).map_err(Error::malformed)? {
         let line = record.position().map_or(1, |position| position.line() as usize);
         if record.iter().all(|cell| cell.trim().is_empty()) {

@@ -95,7 +95,8 @@ pub fn without_number(line: &str) -> &str {
 /// words that were sung. So a block needs several lines, nearly all like verse, and also verse numbers,
 /// four lines, or words in common with those `sung` under the notes.
 pub fn stanzas(blocks: &[String], sung: &Verses) -> Vec<String> {
-    let (mut found, sung) = (Vec::new(), sung.vocabulary());
+    let mut found = Vec::new();
+    let sung = sung.vocabulary();
     for block in blocks {
         let lines = block.lines().map(str::trim).filter(|line| !line.is_empty());
         let lines: Vec<_> = lines.take_while(|line| !line.starts_with('*')).collect();

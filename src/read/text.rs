@@ -12,7 +12,8 @@ use super::Error;
 /// The bytes of a file, which must hold at most `megabytes`.
 pub fn bytes(path: &Path, megabytes: u64) -> Result<Vec<u8>, Error> {
     let read = || {
-        let (file, limit) = (File::open(path)?, megabytes << 20);
+        let file = File::open(path)?;
+        let limit = megabytes << 20;
         let mut bytes = Vec::new();
         let stated = file.metadata()?.len();
         if stated <= limit {

@@ -85,7 +85,8 @@ impl<'a> Document<'a> {
     }
 
     fn push(&mut self, tag: &BytesStart, tag_end: u32, content: u32) -> Result<(), Error> {
-        let (start, name) = (tag_end - tag.len() as u32, tag.name().0);
+        let start = tag_end - tag.len() as u32;
+        let name = tag.name().0;
         let prefix = name.bytes().position(|byte| byte == b':').map_or(0, |colon| colon as u32 + 1);
         let after = self.records.len() as u32 + 1;
         let name = start + prefix..start + name.len() as u32;
@@ -187,7 +188,8 @@ impl<'a> Element<'a> {
         if !content.bytes().any(|byte| byte == b'<' || byte == b'&') {
             return content.into();
         }
-        let (mut reader, mut text) = (Reader::from_str(content), String::new());
+        let mut reader = Reader::from_str(content);
+        let mut text = String::new();
         reader.config_mut().allow_dangling_amp = true;
         loop {
             match reader.read_event() {

@@ -89,7 +89,8 @@ struct Column {
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn scores(query: &Line<'_>, others: &[Line<'_>]) -> Vec<f32> {
     let keys = Keys::of(query);
-    let (mut scores, mut columns) = (Vec::with_capacity(others.len()), Vec::new());
+    let mut scores = Vec::with_capacity(others.len());
+    let mut columns = Vec::new();
     for batch in others.chunks(LANES) {
         let longest = batch.iter().map(|other| other.notes.len()).max().unwrap_or(0);
         columns.clear();
@@ -116,7 +117,8 @@ pub(super) fn scores(query: &Line<'_>, others: &[Line<'_>]) -> Vec<f32> {
 
 #[inline(always)]
 fn fill_row(columns: &mut [Column], row: usize, note: Features) {
-    let (mut diagonal, mut left) = ([leading_gap(row); LANES], [leading_gap(row + 1); LANES]);
+    let mut diagonal = [leading_gap(row); LANES];
+    let mut left = [leading_gap(row + 1); LANES];
     let mut gap_across = [IMPOSSIBLE; LANES];
     for column in columns {
         for lane in 0..LANES {
@@ -162,7 +164,8 @@ impl Alignment {
         }
 
         let score = normalise(table[i][j][BEST], a, b);
-        let (mut pairs, mut state) = (Vec::new(), BEST);
+        let mut pairs = Vec::new();
+        let mut state = BEST;
         while i > 0 && j > 0 {
             let cell = table[i][j];
             if state == BEST {
@@ -181,7 +184,8 @@ impl Alignment {
 
     /// Every note of both melodies in order, each beside its partner if it has one.
     pub fn columns(&self) -> Vec<(Option<usize>, Option<usize>)> {
-        let (mut columns, mut next) = (Vec::new(), (0, 0));
+        let mut columns = Vec::new();
+        let mut next = (0, 0);
         for &(i, j) in self.pairs.iter().chain([&self.lengths]) {
             columns.extend((next.0..i).map(|i| (Some(i), None)).chain((next.1..j).map(|j| (None, Some(j)))));
             columns.extend(((i, j) != self.lengths).then_some((Some(i), Some(j))));
@@ -199,7 +203,8 @@ mod tests {
     /// The score of a path, added up without any table.
     fn score_of(pairs: &[(usize, usize)], a: &Line<'_>, b: &Line<'_>) -> f32 {
         let other: Vec<_> = Keys::of(a).transpose(b).collect();
-        let (mut total, mut next) = (0, (0, 0));
+        let mut total = 0;
+        let mut next = (0, 0);
         for &(i, j) in pairs.iter().chain([&(a.notes.len(), other.len())]) {
             total += leading_gap(i - next.0) + leading_gap(j - next.1);
             total += a.notes.get(i).map_or(0, |note| reward(note, other[j]));

@@ -66,7 +66,8 @@ impl Index<'_> {
 
     /// The songs in each leaf of a random tree.
     fn leaves(&self, seed: u64) -> Vec<Vec<usize>> {
-        let (mut random, mut leaves) = (fastrand::Rng::with_seed(seed), Vec::new());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut leaves = Vec::new();
         let mut open = vec![(0..self.len()).collect::<Vec<_>>()];
         while let Some(mut songs) = open.pop() {
             if songs.len() <= LEAF {

@@ -32,14 +32,16 @@ impl Index<'_> {
                 if query.at_start { steps.min(query.steps.len() + query.errors) } else { steps }
             };
             let steps = self.track(query.track, song);
-            let (steps, rhythm) = (&steps[..reach(steps.len())], self.track(Track::Rhythm, song));
+            let steps = &steps[..reach(steps.len())];
+            let rhythm = self.track(Track::Rhythm, song);
             let (errors, found) = match query.errors {
                 0 => (0, exact(query, &finder, steps, rhythm)?),
                 _ => approximate(query, steps, rhythm)?,
             };
             Some(Hit { song, notes: found.start..found.end + 1, errors })
         };
-        let (mut hits, mut first) = (Vec::new(), 0);
+        let mut hits = Vec::new();
+        let mut first = 0;
         for part in self.parts() {
             let candidates = candidates(part, query);
             let songs = (0..part.len()).filter(|&song| candidates[song / 8] >> (song % 8) & 1 == 1);
@@ -131,7 +133,9 @@ mod tests {
         let more = Index::open(&bytes).unwrap().build_supplement(&sketches[15..]);
         let index = Index::open(&bytes).unwrap().with_supplement(&more).unwrap();
         for round in 0..240 {
-            let (kind, errors, at_start) = (round % 4, round % 3, round % 5 == 0);
+            let kind = round % 4;
+            let errors = round % 3;
+            let at_start = round % 5 == 0;
             let fragment = &songs[random.usize(13..18)][random.usize(..3)..][..random.usize(4..12)];
             let wanted = steps(kind, fragment);
             let cost = |notes: &[_]| strsim::generic_levenshtein(&steps(kind, notes), &wanted);

@@ -80,7 +80,8 @@ impl Fisher {
         }
         let choose = |n: u32, k: u32| self.0[n as usize] - self.0[k as usize] - self.0[(n - k) as usize];
         let first = choose(a, both) + choose(total - a, b - both) - choose(total, b);
-        let (mut term, mut sum) = (1.0, 1.0);
+        let mut term = 1.0;
+        let mut sum = 1.0;
         for k in both..a.min(b) {
             term *=
                 f64::from(a - k) * f64::from(b - k) / (f64::from(k + 1) * f64::from(total + k + 1 - a - b));
@@ -101,7 +102,8 @@ mod tests {
 
     #[test]
     fn agrees_with_the_hypergeometric_distribution() {
-        let (mut random, fisher) = (fastrand::Rng::with_seed(1), Fisher::up_to(300));
+        let mut random = fastrand::Rng::with_seed(1);
+        let fisher = Fisher::up_to(300);
         for _ in 0..2000 {
             let total = random.u32(2..=300);
             let (a, b) = (random.u32(1..total), random.u32(1..total));

@@ -61,7 +61,8 @@ impl Folds {
         fastrand::Rng::with_seed(seed).shuffle(&mut members);
         members.sort_by_key(|items| Reverse(items.len()));
 
-        let (mut shares, mut sizes) = (vec![vec![0.0; totals.len()]; count], vec![0; count]);
+        let mut shares = vec![vec![0.0; totals.len()]; count];
+        let mut sizes = vec![0; count];
         let mut of_item = vec![0; classes.len()];
         for items in members {
             let held = |fold: usize| items.iter().map(|&item| shares[fold][classes[item]]).sum::<f64>();

@@ -226,7 +226,9 @@ mod tests {
                 forbidden += 1;
                 continue;
             };
-            let (mut score, mut from, mut step) = (0.0, 0, 0);
+            let mut score = 0.0;
+            let mut from = 0;
+            let mut step = 0;
             for Stay { state, steps } in path.stays {
                 assert_eq!(steps.start, step);
                 score += model.enter(step, from, state) + model.stay(state, steps.clone());

@@ -115,7 +115,9 @@ impl Dictionary {
     /// Removes terms, whose ids are in ascending order.
     pub(super) fn remove(self, txn: &mut RwTxn<'_>, mut ids: &[Id]) -> heed::Result<()> {
         while let Some(&first) = ids.first() {
-            let (block, mut kept, mut hashes) = (self.block(txn, first)?, Draft::default(), Vec::new());
+            let block = self.block(txn, first)?;
+            let mut kept = Draft::default();
+            let mut hashes = Vec::new();
             let last = block.last();
             let (removed, rest) = ids.split_at(ids.partition_point(|&id| id <= last).max(1));
             ids = rest;

@@ -67,7 +67,8 @@ impl Index {
 
     /// The number of keys in a range. Only the runs at its two ends are read.
     pub(super) fn count(self, txn: &RoTxn<'_>, range: RangeInclusive<u128>) -> heed::Result<usize> {
-        let (high, mut count) = (range.end().to_be_bytes(), 0);
+        let high = range.end().to_be_bytes();
+        let mut count = 0;
         for row in self.runs_from(txn, *range.start())? {
             let (name, run) = row?;
             if name > &high[..] {

@@ -110,7 +110,8 @@ impl Store {
     /// whatever `read` returned.
     pub fn read<T, E: From<Error>>(&self, read: impl FnOnce(&View<'_>) -> Result<T, E>) -> Result<T, E> {
         let _pause = self.pause_writers()?;
-        let (txn, failure) = (self.env.read_txn().map_err(Error::from)?, Failure::default());
+        let txn = self.env.read_txn().map_err(Error::from)?;
+        let failure = Failure::default();
         let result = read(&View::new(&txn, &self.tables, &failure));
         failure.check()?;
         result

@@ -81,7 +81,8 @@ pub fn reachable<I: IntoIterator<Item = Id>>(
     next: impl Fn(Id) -> I,
 ) -> Vec<Id> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let (mut found, mut done) = (starts.into_iter().filter(|&id| seen.insert(id)).collect::<Vec<_>>(), 0);
+    let mut found = starts.into_iter().filter(|&id| seen.insert(id)).collect::<Vec<_>>();
+    let mut done = 0;
     while let Some(&id) = found.get(done) {
         found.extend(next(id).into_iter().filter(|&id| seen.insert(id)));
         done += 1;
@@ -185,7 +186,8 @@ impl Pattern {
             Order::Spog => [self.subject, self.predicate, self.object],
             Order::Posg => [self.predicate, self.object, self.subject],
         };
-        let (mut low, mut free) = (0, u128::MAX);
+        let mut low = 0;
+        let mut free = u128::MAX;
         for (id, shift) in columns.into_iter().map_while(|id| id).zip([96, 64, 32]) {
             low |= u128::from(id.0) << shift;
             free >>= 32;

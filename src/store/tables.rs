@@ -40,7 +40,8 @@ impl Tables {
     pub(super) fn copy(&self, txn: &RoTxn<'_>, to: &Self, env: &Env<WithoutTls>) -> Result<(), Error> {
         /// So many bytes are written at once, which bounds the memory.
         const PORTION: usize = 128 << 20;
-        let (mut writing, mut pending) = (env.write_txn()?, 0);
+        let mut writing = env.write_txn()?;
+        let mut pending = 0;
         for (table, copy) in self.all().into_iter().zip(to.all()) {
             copy.clear(&mut writing)?;
             for entry in table.iter(txn)? {

@@ -35,7 +35,8 @@ impl Changes {
         }
         self.added.par_sort_unstable();
         self.removed.par_sort_unstable();
-        let (mut net, mut removed) = (Self::default(), self.removed.into_iter().peekable());
+        let mut net = Self::default();
+        let mut removed = self.removed.into_iter().peekable();
         for quad in self.added {
             net.removed.extend(std::iter::from_fn(|| removed.next_if(|other| *other < quad)));
             if removed.next_if_eq(&quad).is_none() {
@@ -158,7 +159,8 @@ impl<'s> Transaction<'s> {
 
     /// Keeps bytes beside the quads, such as an index derived from them, or drops them.
     pub fn set_blob(&mut self, name: &str, bytes: Option<&[u8]>) {
-        let (blobs, name) = (self.store.tables.blobs, name.as_bytes());
+        let blobs = self.store.tables.blobs;
+        let name = name.as_bytes();
         if self.failure.keep(blobs.get(&self.txn, name)).flatten() != bytes {
             self.modified = true;
             self.failure.keep(match bytes {
@@ -209,7 +211,8 @@ impl<'s> Transaction<'s> {
 
     /// Makes the change durable, and tells whether there was one. Terms that no quad uses are dropped.
     pub fn commit(mut self) -> Result<bool, Error> {
-        let (unused, dictionary) = (self.unused_terms(), self.store.tables.dictionary);
+        let unused = self.unused_terms();
+        let dictionary = self.store.tables.dictionary;
         self.failure.check()?;
         if self.modified {
             dictionary.store(&mut self.txn, self.draft)?;
@@ -253,8 +256,8 @@ impl<'s> Transaction<'s> {
     }
 
     fn add_to_count(&mut self, (predicate, graph): (Id, Id), step: i64) -> Result<(), Error> {
-        let (counts, key) =
-            (self.store.tables.counts, (u64::from(predicate.0) << 32 | u64::from(graph.0)).to_be_bytes());
+        let counts = self.store.tables.counts;
+        let key = (u64::from(predicate.0) << 32 | u64::from(graph.0)).to_be_bytes();
         let old = counts
             .get(&self.txn, &key)?
             .and_then(|bytes| bytes.try_into().ok())

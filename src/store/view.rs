@@ -198,7 +198,8 @@ impl<'a> View<'a> {
         if pattern.subject.is_none() && pattern.predicate.is_none() && pattern.object.is_some() {
             return self.quads(pattern).next();
         }
-        let (order, low) = (pattern.order(), *pattern.range(pattern.order()).start());
+        let order = pattern.order();
+        let low = *pattern.range(pattern.order()).start();
         let near = index::skip_to(self.run_from(order, low), low).get(position).map(index::key);
         let key =
             near.or_else(|| self.failure.keep(self.index(order).key_after(self.txn, low, position))?)?;

@@ -27,8 +27,8 @@ pub fn midi(melody: &Melody, title: &str) -> Vec<u8> {
         TrackEvent { delta: delta.into(), kind }
     };
     let track: Vec<_> = events.into_iter().map(delta).collect();
-    let (header, mut bytes) =
-        (Header::new(Format::SingleTrack, Timing::Metrical(resolution.into())), Vec::new());
+    let header = Header::new(Format::SingleTrack, Timing::Metrical(resolution.into()));
+    let mut bytes = Vec::new();
     // Writing to memory fails only for a track of gigabytes, which no melody is.
     midly::write_std(&header, [&track], &mut bytes).map(|()| bytes).unwrap_or_default()
 }
@@ -42,9 +42,11 @@ fn resolution(melody: &Melody) -> u16 {
 
 /// The changes of key and metre. MIDI has no bar lines, so a bar of odd length needs its own signature.
 fn signatures(melody: &Melody) -> Vec<(Quarters, MetaMessage<'static>)> {
-    let (mut messages, mut last) = (Vec::new(), [None; 2]);
+    let mut messages = Vec::new();
+    let mut last = [None; 2];
     for (index, bar) in melody.bars().iter().enumerate() {
-        let (length, is_last) = (melody.bar_length(index), index + 1 == melody.bars().len());
+        let length = melody.bar_length(index);
+        let is_last = index + 1 == melody.bars().len();
         let fits = |metre: &Metre| metre.bar_length() == length || is_last && metre.bar_length() > length;
         let own = || {
             let beats = u16::try_from(length.numerator()).ok()?;

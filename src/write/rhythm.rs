@@ -23,7 +23,8 @@ pub struct Group {
 
 /// The symbols that fill the time from `start` to `end`.
 pub fn groups(melody: &Melody, start: Quarters, end: Quarters) -> Vec<Group> {
-    let (mut groups, spans) = (Vec::new(), spans(melody, start, end));
+    let mut groups = Vec::new();
+    let spans = spans(melody, start, end);
     let mut rest = spans.as_slice();
     while let Some(first) = rest.first() {
         // A tuplet runs until the time is a plain fraction again.
@@ -60,7 +61,8 @@ fn odd_part(time: Quarters) -> i64 {
 
 /// One symbol for each note or rest, whatever its length.
 fn spans(melody: &Melody, start: Quarters, end: Quarters) -> Vec<Symbol> {
-    let (mut spans, mut now) = (Vec::new(), start);
+    let mut spans = Vec::new();
+    let mut now = start;
     let mut until = |time: Quarters, note, tied| {
         if time > now {
             spans.push(Symbol { note, onset: now - start, value: time - now, tied });
@@ -83,9 +85,11 @@ fn drawable(span: Symbol) -> Vec<Symbol> {
     if odd_part(span.value) > 1 || span.value > Quarters::whole(256) {
         return vec![span];
     }
-    let (mut symbols, mut left) = (Vec::new(), span);
+    let mut symbols = Vec::new();
+    let mut left = span;
     while left.value > Quarters::ZERO {
-        let (count, unit) = (left.value.numerator(), left.value.denominator());
+        let count = left.value.numerator();
+        let unit = left.value.denominator();
         let plain = (1 << count.ilog2()).min(8 * unit);
         let dotted = if plain > 1 && count >= plain + plain / 2 { plain + plain / 2 } else { plain };
         let value = Quarters::new(dotted, unit).unwrap_or(left.value);

@@ -185,7 +185,8 @@ impl<'a> Plan<'a> {
     pub(super) fn jobs(mut self, earlier_rows: EarlierRows<'_>) -> Vec<Job> {
         self.match_by_id();
         self.match_as_before(earlier_rows);
-        let (mut jobs, mut by_file) = (Vec::<Job>::new(), FxHashMap::default());
+        let mut jobs = Vec::<Job>::new();
+        let mut by_file = FxHashMap::default();
         // Two spellings of a path can only meet when files were both listed and found.
         let must_resolve = !self.rows.is_empty() && !self.loose.is_empty() || self.source.paths.len() > 1;
         let key = |path: &PathBuf| if must_resolve { files::resolved(path) } else { path.clone() };

@@ -95,7 +95,8 @@ impl Progression {
 /// Where some name their mode, the others are taken as major. Where none does, the melody's estimated tonic
 /// holds at its end, and moves with the signature.
 fn tonics(melody: &Melody) -> impl Fn(Option<Key>) -> u8 {
-    let (usual, mut keys) = (melody.tonic(), melody.bars().iter().filter_map(|bar| bar.key));
+    let usual = melody.tonic();
+    let mut keys = melody.bars().iter().filter_map(|bar| bar.key);
     let major = |key: Key| 7 * i32::from(key.fifths);
     let closing = keys.clone().next_back().filter(|_| keys.all(|key| key.mode.is_none()));
     let above_major = closing.map_or(0, |key| usual - major(key));

@@ -156,7 +156,10 @@ pub fn accidental(signs: &[u8]) -> Option<i32> {
 
 /// The parts that a header's `P:` field, such as `A(BC)2`, plays; none if it is a remark.
 pub fn part_order(value: &str) -> Result<Option<Vec<&str>>, Error> {
-    let (mut order, mut opened, mut last, mut rest) = (Vec::new(), Vec::new(), 0, value);
+    let mut order = Vec::new();
+    let mut opened = Vec::new();
+    let mut last = 0;
+    let mut rest = value;
     while let Some(sign) = rest.bytes().next() {
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
         match sign {

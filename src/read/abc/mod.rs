@@ -37,7 +37,8 @@ pub fn book(text: &str, options: &Options) -> Result<Vec<Result<Tune, Error>>, E
     if blocks.is_empty() {
         return Err(Error::malformed("there is no tune: no line starts with X: or K:"));
     }
-    let (mut book, mut seen) = (Book::default(), FxHashMap::default());
+    let mut book = Book::default();
+    let mut seen = FxHashMap::default();
     for block in &blocks {
         let number = unique_number(block[0].1, &mut seen);
         let tune = read(&defaults, block, options).map_err(|error| error.at_line(block[0].0));

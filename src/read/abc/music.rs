@@ -161,7 +161,8 @@ impl<'a> Reader<'a> {
 
     /// `!trill!` or `+trill+`. In old files a lone `!` breaks the line, and `+CEG+` is a chord.
     fn delimited(&mut self, cursor: &mut Cursor<'a>) -> Result<(), Error> {
-        let (sign, after_sign) = (cursor.rest.as_bytes()[0], &cursor.rest[1..]);
+        let sign = cursor.rest.as_bytes()[0];
+        let after_sign = &cursor.rest[1..];
         let inside = cursor.enclosed(sign).filter(|inside| !inside.contains('|') && !inside.starts_with(' '));
         let Some(inside) = inside else {
             cursor.rest = after_sign;

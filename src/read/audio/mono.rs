@@ -81,7 +81,8 @@ impl Converter {
     }
 
     fn convert(&mut self, sink: &mut impl FnMut(&[f32])) -> Result<(), Error> {
-        let (size, room) = (self.resampler.input_frames_next(), self.output.len());
+        let size = self.resampler.input_frames_next();
+        let room = self.output.len();
         let first = self.resampler.output_delay() as u64;
         let last = first + self.taken * RATE as u64 / u64::from(self.rate);
         for chunk in self.input.chunks_exact(size) {

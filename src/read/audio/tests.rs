@@ -21,7 +21,8 @@ fn heard(bytes: &[u8]) -> Result<(Vec<f32>, Summary), Error> {
 
 /// The same signal as a WAV file, with a gain for each channel.
 fn wav(rate: u32, gains: &[f32]) -> Vec<u8> {
-    let (channels, sample_format) = (gains.len() as u16, hound::SampleFormat::Int);
+    let channels = gains.len() as u16;
+    let sample_format = hound::SampleFormat::Int;
     let mut bytes = Cursor::new(Vec::new());
     let spec = hound::WavSpec { channels, sample_rate: rate, bits_per_sample: 16, sample_format };
     let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();

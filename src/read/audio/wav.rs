@@ -64,7 +64,8 @@ fn chunk_at(file: &mut File, offset: u64, limit: u64) -> io::Result<Option<([u8;
     if offset + 8 > limit {
         return Ok(None);
     }
-    let (mut name, mut length) = ([0; 4], [0; 4]);
+    let mut name = [0; 4];
+    let mut length = [0; 4];
     file.seek(SeekFrom::Start(offset))?;
     file.read_exact(&mut name)?;
     file.read_exact(&mut length)?;

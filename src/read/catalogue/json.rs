@@ -22,7 +22,8 @@ pub(super) fn grid(text: &str) -> Result<Grid, Error> {
         _ => &values,
     };
 
-    let (mut columns, mut header) = (FxHashMap::default(), Cells::default());
+    let mut columns = FxHashMap::default();
+    let mut header = Cells::default();
     let mut rows = Vec::new();
     for (object, number) in objects.iter().zip(1..) {
         let Some(object) = object.as_object() else {

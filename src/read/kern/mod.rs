@@ -39,7 +39,8 @@ struct Reader<'a> {
 
 /// The tunes of a file: several where scores follow one another in it.
 pub fn read(text: &str, options: &Options) -> Result<Vec<Result<Tune, Error>>, Error> {
-    let (mut book, mut reader) = (Book::default(), Reader::default());
+    let mut book = Book::default();
+    let mut reader = Reader::default();
     // Reference records between two scores are the second's; after the last, they are the last's.
     let mut between = Score::default();
 
@@ -86,7 +87,8 @@ fn reference(record: &str, score: &mut Score) {
 
 impl<'a> Reader<'a> {
     fn record(&mut self, line: &'a str) -> Result<(), Error> {
-        let (count, open) = (tokens(line).count(), self.spines.len());
+        let count = tokens(line).count();
+        let open = self.spines.len();
         limits::check(open.max(self.opened), limits::PARTS, "spines")?;
         // One token across several spines is a common slip for a metre or bar line that they share.
         let is_shared =
@@ -153,7 +155,8 @@ impl<'a> Reader<'a> {
 
     /// Splits, joins, exchanges, adds and ends spines.
     fn reroute(&mut self, tokens: &[&str]) {
-        let (old, mut exchanged) = (std::mem::take(&mut self.spines), None);
+        let old = std::mem::take(&mut self.spines);
+        let mut exchanged = None;
         for (index, (&spine, &token)) in old.iter().zip(tokens).enumerate() {
             match token {
                 "*-" => {}

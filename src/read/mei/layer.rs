@@ -105,12 +105,14 @@ impl<'a> Layer<'_, 'a> {
 
     fn repeat_bar(&mut self) -> Result<(), Error> {
         let Some(last) = self.staff.part.measures.last() else { return Ok(()) };
-        let (heads, length) = (last.heads.clone(), last.length);
+        let heads = last.heads.clone();
+        let length = last.length;
         self.copy(heads, Quarters::ZERO, length)
     }
 
     fn repeat(&mut self, length: Quarters) -> Result<(), Error> {
-        let (part, from) = (&self.staff.part, (self.now - length).max(Quarters::ZERO));
+        let part = &self.staff.part;
+        let from = (self.now - length).max(Quarters::ZERO);
         let recent = part.heads.len().saturating_sub(notation::CHORD_NOTES).max(part.open_from());
         self.copy(recent..part.heads.len(), from, length)
     }
@@ -131,7 +133,8 @@ impl<'a> Layer<'_, 'a> {
         let inner = element.descendants().filter(|child| child.name() == "note");
         let notes: Vec<_> = inner.map(Attributes::of).collect();
         let links = || [&own].into_iter().chain(&notes).filter_map(|note| self.links.notes.get(note.id));
-        let (voice, mut ends_phrase) = (self.voice, own.has_fermata);
+        let voice = self.voice;
+        let mut ends_phrase = own.has_fermata;
         for link in links() {
             self.staff.spans.extend(link.spans.iter().take(4).map(|&(last, ratio)| (voice, last, ratio)));
             self.staff.spans.truncate(16);

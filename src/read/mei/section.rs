@@ -73,7 +73,8 @@ impl<'a> Reader<'a> {
     }
 
     fn section(&mut self, section: Element<'a>) -> Result<(), Error> {
-        let (start, is_ending) = (self.bars(), section.name() == "ending");
+        let start = self.bars();
+        let is_ending = section.name() == "ending";
         if is_ending {
             self.waiting.set_ending(section.get("n").or_else(|| section.get("label")).unwrap_or_default());
         }

@@ -78,7 +78,9 @@ fn texts(track: &Track, score: &mut Score) -> (String, Verses) {
     let pieces =
         track.texts.iter().map(|(_, bytes)| bytes.split(|&byte| byte == 0).next().unwrap_or_default());
     let joined = pieces.collect::<Vec<_>>().join(&0);
-    let (mut name, mut syllables, mut karaoke) = (String::new(), Vec::new(), false);
+    let mut name = String::new();
+    let mut syllables = Vec::new();
+    let mut karaoke = false;
     let decoded = text::decode(&joined);
     for ((kind, _), text) in track.texts.iter().zip(decoded.split('\0')) {
         // Karaoke files keep their words in text events, and start each line with a slash.

@@ -11,7 +11,8 @@ pub const STEPS: i64 = 64 * 9 * 5 * 7;
 
 /// Divisions of the quarter note, simplest first, as their lengths.
 const DIVISIONS: [i64; 14] = {
-    let (mut divisions, mut index) = ([1, 2, 4, 3, 8, 6, 12, 16, 5, 10, 7, 9, 24, 32], 0);
+    let mut divisions = [1, 2, 4, 3, 8, 6, 12, 16, 5, 10, 7, 9, 24, 32];
+    let mut index = 0;
     while index < divisions.len() {
         divisions[index] = STEPS / divisions[index];
         index += 1;
@@ -72,7 +73,8 @@ impl Grid {
         notes.sort_by_key(|note| note.start);
         let mut onsets: Vec<_> = notes.iter().map(|note| note.start).collect();
         onsets.dedup();
-        let (gate, mut later) = (self.gate(&notes), onsets.as_slice());
+        let gate = self.gate(&notes);
+        let mut later = onsets.as_slice();
         for note in &mut notes {
             later = &later[later.iter().take_while(|&&onset| onset <= note.start).count()..];
             note.end = self.end(note, later, gate);
@@ -83,7 +85,8 @@ impl Grid {
     /// Notes that follow one another must not land on one onset, however short they are.
     fn part_collisions(&self, notes: &mut [Written]) {
         for index in 1..notes.len() {
-            let (before, note) = (notes[index - 1], &mut notes[index]);
+            let before = notes[index - 1];
+            let note = &mut notes[index];
             let follows = note.press.start >= before.press.end && note.press.start > before.press.start;
             if follows && note.start <= before.start {
                 note.start = before.start + STEPS / 32;
@@ -99,7 +102,8 @@ impl Grid {
         };
         let mut shares: Vec<_> = pairs.map(share).collect();
         // A few notes with gaps may as well be notes and rests.
-        let (lowest, rank) = (if shares.len() < 8 { 0.78 } else { 0.45 }, shares.len() * 9 / 10);
+        let lowest = if shares.len() < 8 { 0.78 } else { 0.45 };
+        let rank = shares.len() * 9 / 10;
         if shares.is_empty() {
             return 1.0;
         }

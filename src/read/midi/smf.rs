@@ -77,11 +77,14 @@ pub fn parse(bytes: &[u8]) -> Result<File<'_>, Error> {
     let mut bytes = Bytes(&bytes[start + 4..]);
     let length = bytes.number(4)?;
     let mut header = Bytes(bytes.take(length)?);
-    let (format, count, division) = (header.number(2)?, header.number(2)? as usize, header.number(2)?);
+    let format = header.number(2)?;
+    let count = header.number(2)? as usize;
+    let division = header.number(2)?;
     limits::check(count, limits::PARTS, "tracks")?;
     let mut tracks = Vec::new();
     while tracks.len() < count {
-        let (kind, length) = (bytes.take(4)?, bytes.number(4)?);
+        let kind = bytes.take(4)?;
+        let length = bytes.number(4)?;
         let chunk = bytes.take(length)?;
         if kind == b"MTrk" {
             tracks.push(track(Bytes(chunk))?);
@@ -102,7 +105,9 @@ pub fn parse(bytes: &[u8]) -> Result<File<'_>, Error> {
 }
 
 fn track(mut bytes: Bytes<'_>) -> Result<Track<'_>, Error> {
-    let (mut track, mut held, mut running) = (Track::default(), Vec::new(), None);
+    let mut track = Track::default();
+    let mut held = Vec::new();
+    let mut running = None;
     while !bytes.0.is_empty() {
         track.end += bytes.variable()?;
         limits::check((track.end >> 20) as usize, 1 << 16, "million ticks")?;
@@ -115,7 +120,8 @@ fn track(mut bytes: Bytes<'_>) -> Result<Track<'_>, Error> {
         }
         match status {
             0x80..0xa0 => {
-                let (pitch, velocity) = (bytes.data()?, bytes.data()?);
+                let pitch = bytes.data()?;
+                let velocity = bytes.data()?;
                 track.key_event(&mut held, status & 0xf, pitch, if status < 0x90 { 0 } else { velocity })?;
             }
             0xa0..0xc0 | 0xe0..0xf0 | 0xf2 => _ = bytes.take(2)?,

@@ -32,7 +32,8 @@ fn unpack(bytes: &[u8]) -> Result<Vec<u8>, Error> {
         |name: &String| name.ends_with("xml") && !name.starts_with("META-INF") && !name.starts_with("__");
     let first = archive.file_names().flatten().map(String::from).find(is_score);
     let mut entry = |name: &str| {
-        let (mut content, limit) = (Vec::new(), limits::MEGABYTES << 20);
+        let mut content = Vec::new();
+        let limit = limits::MEGABYTES << 20;
         let file = archive.by_name(name).map_err(|error| damaged(&error))?;
         limits::check(file.size() as usize, limit as usize, "bytes once unpacked")?;
         file.take(limit + 1).read_to_end(&mut content).map_err(|error| damaged(&error))?;
@@ -93,7 +94,8 @@ fn identify(root: Element, score: &mut Score) {
 
 /// Text on the page: the title, where the file names none, and further verses.
 fn credits(root: Element, score: &mut Score) {
-    let (mut blocks, mut largest) = (Vec::new(), (0.0, String::new()));
+    let mut blocks = Vec::new();
+    let mut largest = (0.0, String::new());
     for credit in root.all("credit") {
         let text: String = credit.all("credit-words").map(Element::text).collect();
         match credit.child("credit-type").map(Element::text).as_deref() {

@@ -144,8 +144,14 @@ impl Reader<'_> {
     }
 
     fn note(&mut self, note: Element) -> Result<(), Error> {
-        let (mut pitch, mut voice, mut in_chord, mut is_grace, mut is_cue) = (None, 1, false, false, false);
-        let (mut tied, mut ends_tie, mut ends_phrase) = (false, false, false);
+        let mut pitch = None;
+        let mut voice = 1;
+        let mut in_chord = false;
+        let mut is_grace = false;
+        let mut is_cue = false;
+        let mut tied = false;
+        let mut ends_tie = false;
+        let mut ends_phrase = false;
         for child in note.descendants() {
             match child.name() {
                 "pitch" => pitch = Some(self.pitch(child)?),
@@ -191,7 +197,8 @@ impl Reader<'_> {
 
     fn lyric(&mut self, lyric: Element, voice: u16) {
         let verse = lyric.get("number").or_else(|| lyric.get("name")).unwrap_or("1");
-        let (mut syllable, mut joins) = (String::new(), false);
+        let mut syllable = String::new();
+        let mut joins = false;
         for child in lyric.children() {
             match child.name() {
                 "syllabic" => joins = matches!(child.text().trim(), "begin" | "middle"),

@@ -48,7 +48,8 @@ pub fn choose(parts: &[Part], noun: &str, wanted: Option<&str>) -> Result<Choice
             (part, voice, "as asked")
         }
     };
-    let (name, voices) = (describe(&parts[part], noun), voices(&parts[part]).len());
+    let name = describe(&parts[part], noun);
+    let voices = voices(&parts[part]).len();
     let reason = match voice {
         Some(voice) => format!("voice {voice} of {name}, {why}"),
         None if voices > 1 => format!("the top line of {voices} voices in {name}, {why}"),

@@ -15,8 +15,9 @@ pub fn play(
     let measures = || order.iter().map(|&index| &part.measures[index]);
     let count: usize = measures().map(|measure| measure.heads.len() + measure.chords.len()).sum();
     limits::check(count, limits::NOTES, "notes after unfolding repeats")?;
-    let (mut heads, mut bars, mut chords) =
-        (Vec::with_capacity(count), Vec::with_capacity(order.len()), Vec::with_capacity(part.chords.len()));
+    let mut heads = Vec::with_capacity(count);
+    let mut bars = Vec::with_capacity(order.len());
+    let mut chords = Vec::with_capacity(part.chords.len());
     let mut now = Quarters::ZERO;
     for measure in measures() {
         bars.push(Bar { onset: now, metre: measure.metre, key: measure.key });
@@ -47,7 +48,8 @@ pub fn play(
 /// Joins each tied note to the one of its pitch that starts where it ends. A tie to nothing is ignored.
 fn join_ties(heads: &mut Vec<Head>) -> Result<(), Error> {
     let step = |pitch: Pitch| pitch.spelling().map(|(letter, _, octave)| (letter, octave));
-    let (mut open, mut kept) = (Vec::<(usize, Quarters)>::new(), 0);
+    let mut open = Vec::<(usize, Quarters)>::new();
+    let mut kept = 0;
     for next in 0..heads.len() {
         let head = heads[next];
         open.retain(|&(_, end)| end >= head.onset);
@@ -81,7 +83,8 @@ fn join_ties(heads: &mut Vec<Head>) -> Result<(), Error> {
 /// the sounding one short.
 fn top_line(heads: &[Head]) -> Result<Vec<Note>, Error> {
     let mut notes: Vec<Note> = Vec::with_capacity(heads.len());
-    let (mut free_from, mut voice) = (Quarters::ZERO, 0);
+    let mut free_from = Quarters::ZERO;
+    let mut voice = 0;
     for together in heads.chunk_by(|a, b| a.onset == b.onset) {
         // In a unison the upper voice gives the rhythm.
         let Some(top) = together.iter().min_by_key(|head| (-head.pitch.midi(), head.voice)) else { continue };

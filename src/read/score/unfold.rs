@@ -28,7 +28,9 @@ fn extend(order: &mut Vec<usize>, bars: impl IntoIterator<Item = usize>) -> Resu
 }
 
 fn unfold(marks: &[Marks]) -> Result<Vec<usize>, Error> {
-    let (mut repeated, mut straight, mut start) = (Vec::new(), Vec::new(), 0);
+    let mut repeated = Vec::new();
+    let mut straight = Vec::new();
+    let mut start = 0;
     while start < marks.len() {
         let passage = Passage::at(marks, start);
         extend(&mut repeated, start..passage.body.start)?;
@@ -67,7 +69,9 @@ impl Passage {
     }
 
     fn with_endings(marks: &[Marks], body: Range<usize>) -> Self {
-        let (mut endings, mut taken, mut at) = (Vec::<(u32, Range<usize>)>::new(), 0, body.end);
+        let mut endings = Vec::<(u32, Range<usize>)>::new();
+        let mut taken = 0;
+        let mut at = body.end;
         // An ending for passes that are all provided for belongs to the next passage.
         while let Some(bar) = marks.get(at).filter(|bar| bar.ending & !taken != 0) {
             let end = ending_end(marks, at, taken | bar.ending, endings.first().map(|(_, bars)| bars.len()));
@@ -130,7 +134,9 @@ fn ending_end(marks: &[Marks], start: usize, taken: u32, first_length: Option<us
 fn jump(marks: &[Marks], repeated: &[usize], straight: &[usize]) -> Result<Vec<usize>, Error> {
     let mut last_pass = vec![0; marks.len()];
     repeated.iter().enumerate().for_each(|(position, &bar)| last_pass[bar] = position);
-    let (mut order, mut position, mut segno) = (Vec::new(), 0, None);
+    let mut order = Vec::new();
+    let mut position = 0;
+    let mut segno = None;
     while let Some(&bar) = repeated.get(position) {
         extend(&mut order, [bar])?;
         position += 1;

@@ -67,8 +67,9 @@ pub fn update(
 fn apply(transaction: &mut Transaction<'_>, step: &DeleteInsertQuad, home: NamedNodeRef<'_>) {
     let (DeleteInsertQuad::Delete(quad) | DeleteInsertQuad::Insert(quad)) = step;
     let TermQuad { subject, predicate, object, graph_name } = quad;
-    let (subject, predicate, object) =
-        (transaction.intern(subject), transaction.intern(predicate), transaction.intern(object));
+    let subject = transaction.intern(subject);
+    let predicate = transaction.intern(predicate);
+    let object = transaction.intern(object);
     let graph = match graph_name {
         GraphName::NamedNode(iri) => Some(transaction.intern(iri)),
         GraphName::BlankNode(node) => Some(transaction.intern(node)),

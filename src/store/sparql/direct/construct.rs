@@ -36,7 +36,8 @@ pub(super) fn triples<'a>(
     let sources = |it: TriplePattern| [it.subject, it.predicate.into(), it.object].map(source);
     let template: Vec<_> = template.iter().cloned().map(sources).collect();
 
-    let (mut seen, mut blanks) = (FxHashSet::default(), FxHashMap::default());
+    let mut seen = FxHashSet::default();
+    let mut blanks = FxHashMap::default();
     let fillings = (0..table.len()).flat_map({
         let length = template.len();
         move |row| (0..length).map(move |at| (row, at))

@@ -126,8 +126,10 @@ impl<'p, 'a> Planner<'p, 'a> {
 
     fn order(mut self, parts: &[Step<'_>], mut costs: Vec<Cost>, mut start: Option<usize>) -> Order<'p, 'a> {
         let mentioned: Vec<_> = parts.iter().map(|part| Scope::of(part).mentioned()).collect();
-        let (mut waiting, mut order) = ((0..parts.len()).collect::<Vec<_>>(), Vec::new());
-        let (mut rows, mut visited) = (1.0, 0.0);
+        let mut waiting = (0..parts.len()).collect::<Vec<_>>();
+        let mut order = Vec::new();
+        let mut rows = 1.0;
+        let mut visited = 0.0;
         while let Some(at) = start.take().or_else(|| {
             waiting.iter().copied().reduce(|best, at| if costs[at] < costs[best] { at } else { best })
         }) {
@@ -148,7 +150,8 @@ impl<'p, 'a> Planner<'p, 'a> {
 
     fn cost(&self, part: &Step<'_>) -> Cost {
         let variables = Scope::of(part).possible;
-        let (is_connected, is_check) = (variables & self.possible != 0, variables & !self.possible == 0);
+        let is_connected = variables & self.possible != 0;
+        let is_check = variables & !self.possible == 0;
         match part {
             Step::Triple(probe) if is_connected && probe.estimate > 0 => Cost::connected(self.growth(probe)),
             Step::Triple(probe) => Cost::apart(probe.estimate),

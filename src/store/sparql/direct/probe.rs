@@ -34,7 +34,8 @@ impl Probe {
         graph: Option<Place>,
     ) -> Self {
         let places = [Some(subject), Some(predicate), Some(object), graph];
-        let (fixed, variables) = (pattern(places.map(|it| it?.constant())), places.map(|it| it?.slot()));
+        let fixed = pattern(places.map(|it| it?.constant()));
+        let variables = places.map(|it| it?.slot());
         let has_repeat = slots(variables.into_iter().flatten()).count_ones() as usize
             != variables.iter().flatten().count();
         let estimate = view.estimate(fixed);

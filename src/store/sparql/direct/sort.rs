@@ -71,7 +71,8 @@ pub(super) fn first_rows(
     let mut order: Vec<(u32, u32)> = (0..rows as u32).map(|row| (0, row)).collect();
     let mut ties: Vec<_> = Some(0..rows).filter(|_| wanted > 0).into_iter().collect();
     for (key, direction) in keys.iter().enumerate() {
-        let (mut numbers, mut values) = (FxHashMap::default(), Vec::new());
+        let mut numbers = FxHashMap::default();
+        let mut values = Vec::new();
         for at in ties.iter().cloned().flatten() {
             let id = value(key, order[at].1 as usize);
             order[at].0 = *numbers.entry(id).or_insert_with(|| {
@@ -82,7 +83,8 @@ pub(super) fn first_rows(
         let needed = if let [only] = &ties[..] { wanted - only.start } else { usize::MAX };
         let ranks = ranks(terms, &values, matches!(direction, OrderExpression::Desc(_)), needed)?;
         for tie in std::mem::take(&mut ties) {
-            let (mut start, tied) = (tie.start, &mut order[tie]);
+            let mut start = tie.start;
+            let tied = &mut order[tie];
             tied.iter_mut().for_each(|(rank, _)| *rank = ranks[*rank as usize]);
             tied.sort_unstable_by_key(|&(rank, row)| u64::from(rank) << 32 | u64::from(row));
             let range = |run: &[_]| {

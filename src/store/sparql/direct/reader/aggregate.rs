@@ -102,7 +102,9 @@ pub(super) fn table(
     keys: &[Variable],
     aggregates: &[(Variable, AggregateExpression)],
 ) -> Option<Table> {
-    let (mut group, keys, mut tallies) = (reader.group(pattern)?, reader.slots(keys)?, Vec::new());
+    let mut group = reader.group(pattern)?;
+    let keys = reader.slots(keys)?;
+    let mut tallies = Vec::new();
     for (result, aggregate) in aggregates {
         tallies.push(match aggregate {
             AggregateExpression::CountSolutions { distinct: true } => return None,
@@ -148,7 +150,9 @@ fn gather<'a>(
     groups: &mut RowSet,
     tallies: &mut [Tally],
 ) -> Option<()> {
-    let (mut key, mut current, mut fits) = (vec![UNBOUND; keys.len()], 0, true);
+    let mut key = vec![UNBOUND; keys.len()];
+    let mut current = 0;
+    let mut fits = true;
     reader.run(group, &mut |row| {
         key.iter_mut().zip(keys).for_each(|(value, &slot)| *value = row[slot]);
         if current >= groups.table.len() || !is_same(groups.table.row(current), &key) {

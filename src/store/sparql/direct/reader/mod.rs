@@ -96,7 +96,8 @@ impl<'c, 'a> Reader<'c, 'a> {
                 self.group(inner).and_then(|group| self.filter(group, expr))
             }
             GraphPattern::Extend { inner, variable, expression } => {
-                let (group, slot) = (self.group(inner)?, self.slot(variable.clone())?);
+                let group = self.group(inner)?;
+                let slot = self.slot(variable.clone())?;
                 match self.formula(expression)? {
                     Formula::Constant(id) => self.join(group, one_of(slot, vec![id])),
                     formula => Some(group.then(Step::Bind(slot, formula))),
@@ -156,8 +157,8 @@ impl<'c, 'a> Reader<'c, 'a> {
         {
             return None;
         }
-        let (places, graph) =
-            ([self.place(from.clone())?, self.place(to.clone())?], self.graph.and_then(Place::constant));
+        let places = [self.place(from.clone())?, self.place(to.clone())?];
+        let graph = self.graph.and_then(Place::constant);
         Some(Group::of(Step::Path(Path::new(&self.context.terms.view, path, places, graph)?)))
     }
 

@@ -59,8 +59,10 @@ pub fn table(
 ) -> Option<(Vec<Variable>, Table)> {
     let mut variables = Vec::new();
     query.on_in_scope_variable(|it| variables.extend((!variables.contains(it)).then(|| it.clone())));
-    let (select, mut reader) = (Select::of(query), Reader::new(context, graph));
-    let (group, mut columns) = (reader.group(select.pattern)?, reader.slots(&variables)?);
+    let select = Select::of(query);
+    let mut reader = Reader::new(context, graph);
+    let group = reader.group(select.pattern)?;
+    let mut columns = reader.slots(&variables)?;
     let key = |(OrderExpression::Asc(key) | OrderExpression::Desc(key)): &OrderExpression| {
         reader.formula(key).and_then(|mut key| key.groups_mut().is_empty().then_some(key))
     };
@@ -80,7 +82,8 @@ pub fn table(
         usize::MAX
     }));
 
-    let (mut found, mut kept) = (RowSet::new(columns.len()), vec![UNBOUND; columns.len()]);
+    let mut found = RowSet::new(columns.len());
+    let mut kept = vec![UNBOUND; columns.len()];
     reader.run(group, &mut |row| {
         if select.distinct {
             kept.iter_mut().zip(&columns).for_each(|(value, &slot)| *value = row[slot]);
@@ -109,7 +112,8 @@ pub fn table(
         if may_repeat { usize::MAX } else { end },
         value,
     )?;
-    let (mut seen, mut table) = (RowSet::new(variables.len()), Table::new(variables.len()));
+    let mut seen = RowSet::new(variables.len());
+    let mut table = Table::new(variables.len());
     let is_new = |row: &&[Id]| !may_repeat || seen.table.len() == seen.insert(row);
     let rows = order.into_iter().map(|number| &found.row(number)[..variables.len()]).filter(is_new);
     rows.take(end).skip(select.start).for_each(|row| table.push(row.iter().copied()));
