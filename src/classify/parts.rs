@@ -8,9 +8,6 @@ use rustc_hash::FxHashMap;
 use super::{Classifier, Doubt, Error, Evaluation, Protocol, Reason, Suggestions};
 use crate::labels::Scheme;
 
-/// The most songs that one classifier learns from and judges.
-pub(super) const MOST_SONGS: usize = 40_000;
-
 /// However rare a label is, this many of its songs are among those that are learnt from.
 const EXAMPLES_OF_EACH: usize = 20;
 
@@ -25,7 +22,8 @@ impl<'a> Classifier<'a> {
         scheme: &Scheme,
         is_refused: &(dyn Fn(usize, usize) -> bool + Sync),
     ) -> Result<Vec<Suggestions>, Error> {
-        let (examples, mut all) = (self.examples(scheme), Vec::new());
+        let examples = self.examples(scheme);
+        let mut all = Vec::new();
         for open in evenly(&self.shuffled(scheme, false), self.most_songs - examples.len()) {
             let songs = [&examples[..], open].concat();
             let (part, labels) = self.part(scheme, &songs)?;
@@ -84,7 +82,8 @@ impl<'a> Classifier<'a> {
 
     /// Labelled songs enough to fill half a part.
     fn examples(&self, scheme: &Scheme) -> Vec<usize> {
-        let (mut songs, mut seen) = (self.shuffled(scheme, true), FxHashMap::<_, usize>::default());
+        let mut songs = self.shuffled(scheme, true);
+        let mut seen = FxHashMap::<_, usize>::default();
         songs.sort_by_cached_key(|&song| {
             let count = seen.entry(scheme.labels(song)[0]).or_default();
             *count += 1;

@@ -1,16 +1,18 @@
 //! Sorting the paths that a user names into collections.
 
+mod plan;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
-use super::plan::Plan;
 use super::{Batch, Settings, doubts, files, settings};
 use crate::progress::Progress;
 use crate::read::catalogue::{Role, Testimony};
 use crate::read::{Error, Options};
+use plan::Plan;
 
 /// The catalogues and files of one collection.
 #[derive(Debug, Clone)]

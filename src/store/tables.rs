@@ -3,13 +3,11 @@
 use std::path::Path;
 
 use heed::types::Bytes;
-use heed::{CommitOrAbort, Database, Env, PutFlags, RoTxn, RwTxn, WithoutTls};
+use heed::{CommitOrAbort, Env, PutFlags, RoTxn, RwTxn, WithoutTls};
 
 use super::dictionary::Dictionary;
 use super::index::Index;
-use super::{Error, FORMAT_VERSION};
-
-pub(super) type Table = Database<'static, Bytes, Bytes>;
+use super::{Error, FORMAT_VERSION, Table};
 
 const FORMAT: &[u8] = b"format";
 
@@ -42,7 +40,8 @@ impl Tables {
     pub(super) fn copy(&self, txn: &RoTxn<'_>, to: &Self, env: &Env<WithoutTls>) -> Result<(), Error> {
         /// So many bytes are written at once, which bounds the memory.
         const PORTION: usize = 128 << 20;
-        let (mut writing, mut pending) = (env.write_txn()?, 0);
+        let mut writing = env.write_txn()?;
+        let mut pending = 0;
         for (table, copy) in self.all().into_iter().zip(to.all()) {
             copy.clear(&mut writing)?;
             for entry in table.iter(txn)? {

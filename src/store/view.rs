@@ -1,5 +1,7 @@
 //! Reading one state of the store.
 
+mod scan;
+
 use std::cell::{Cell, OnceCell, RefCell};
 
 use heed::RoTxn;
@@ -9,7 +11,8 @@ use rustc_hash::FxHashMap;
 use super::block::{Block, SPAN};
 use super::index::{self, Index, Run};
 use super::quad::Order;
-use super::{Error, Failure, Id, IdSet, Pattern, Quad, Quads, Tables, dictionary};
+use super::{Error, Failure, Id, IdSet, Pattern, Quad, Tables, dictionary};
+pub use scan::Quads;
 
 /// One unchanging state of the store.
 #[derive(Clone)]
@@ -190,7 +193,8 @@ impl<'a> View<'a> {
         if pattern.subject.is_none() && pattern.predicate.is_none() && pattern.object.is_some() {
             return self.quads(pattern).next();
         }
-        let (order, low) = (pattern.order(), *pattern.range(pattern.order()).start());
+        let order = pattern.order();
+        let low = *pattern.range(pattern.order()).start();
         let near = index::skip_to(self.run_from(order, low), low).get(position).map(index::key);
         let key =
             near.or_else(|| self.failure.keep(self.index(order).key_after(self.txn, low, position))?)?;

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Cells;
 use super::cells::tidy;
-use super::sheet::{Grid, MAX_COLUMNS, too_wide};
+use super::grid::{Grid, MAX_COLUMNS, too_wide};
 use crate::read::Error;
 
 /// A header of every key, and a row for each object. Rows are numbered from one.
@@ -22,7 +22,8 @@ pub(super) fn grid(text: &str) -> Result<Grid, Error> {
         _ => &values,
     };
 
-    let (mut columns, mut header) = (FxHashMap::default(), Cells::default());
+    let mut columns = FxHashMap::default();
+    let mut header = Cells::default();
     let mut rows = Vec::new();
     for (object, number) in objects.iter().zip(1..) {
         let Some(object) = object.as_object() else {

@@ -9,7 +9,7 @@ use super::links::Links;
 use super::staff::{Definition, Staff};
 use super::{reading, target};
 use crate::music::{Key, Quarters};
-use crate::read::score::{Marks, Score};
+use crate::read::score::{Marks, Score, check_bars};
 use crate::read::xml::Element;
 use crate::read::{Error, limits};
 
@@ -73,7 +73,8 @@ impl<'a> Reader<'a> {
     }
 
     fn section(&mut self, section: Element<'a>) -> Result<(), Error> {
-        let (start, is_ending) = (self.bars(), section.name() == "ending");
+        let start = self.bars();
+        let is_ending = section.name() == "ending";
         if is_ending {
             self.waiting.set_ending(section.get("n").or_else(|| section.get("label")).unwrap_or_default());
         }
@@ -100,7 +101,7 @@ impl<'a> Reader<'a> {
             staff.part.close()?;
         }
         self.staves.push(staff);
-        limits::check_bars(self.staves.iter().map(|staff| &staff.part))?;
+        check_bars(self.staves.iter().map(|staff| &staff.part))?;
         limits::check(self.staves.len(), limits::PARTS, "staves").map(|()| self.staves.len() - 1)
     }
 
@@ -136,7 +137,7 @@ impl<'a> Reader<'a> {
             staff.accidentals.clear();
             staff.part.close()?;
         }
-        limits::check_bars(self.staves.iter().map(|staff| &staff.part))
+        check_bars(self.staves.iter().map(|staff| &staff.part))
     }
 
     fn content(&mut self, parent: Element<'a>, marks: &mut Marks) -> Result<(), Error> {
@@ -221,7 +222,9 @@ impl<'a> Reader<'a> {
                 .iter_mut()
                 .for_each(|measure| (measure.marks.jump, measure.marks.ending) = (None, 0));
             for bars in uses.keys().filter(|bars| !bars.is_empty()) {
-                part.measures.get_mut(bars.end - 1).into_iter().for_each(|last| last.marks.repeat_times = 0);
+                if let Some(last) = part.measures.get_mut(bars.end - 1) {
+                    last.marks.repeat_times = 0;
+                }
             }
             part.sections.clone_from(&sections);
         }

@@ -9,7 +9,7 @@ use smf::{Press, Track};
 
 use super::lyrics::Verses;
 use super::score::notation::bounded;
-use super::score::{Head, Part, Score};
+use super::score::{Head, Part, Score, check_bars};
 use super::{Error, Options, Tune, limits, text};
 use crate::music::{Key, Metre, Pitch, Quarters};
 
@@ -60,7 +60,7 @@ fn score(tracks: &[Track], ticks_per_quarter: i64) -> Result<Score, Error> {
             }
             signatures.bar(&grid.write(&presses), &mut part)?;
             score.parts.push(part);
-            limits::check_bars(score.parts.iter())?;
+            check_bars(score.parts.iter())?;
             limits::check(score.parts.len(), limits::PARTS, "tracks and channels")?;
         }
     }
@@ -78,7 +78,9 @@ fn texts(track: &Track, score: &mut Score) -> (String, Verses) {
     let pieces =
         track.texts.iter().map(|(_, bytes)| bytes.split(|&byte| byte == 0).next().unwrap_or_default());
     let joined = pieces.collect::<Vec<_>>().join(&0);
-    let (mut name, mut syllables, mut karaoke) = (String::new(), Vec::new(), false);
+    let mut name = String::new();
+    let mut syllables = Vec::new();
+    let mut karaoke = false;
     let decoded = text::decode(&joined);
     for ((kind, _), text) in track.texts.iter().zip(decoded.split('\0')) {
         // Karaoke files keep their words in text events, and start each line with a slash.

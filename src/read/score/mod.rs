@@ -113,7 +113,9 @@ impl Part {
             self.measures.push(std::mem::take(&mut self.open));
         } else {
             let closing = self.open.marks.take_closing();
-            self.measures.last_mut().into_iter().for_each(|last| last.marks.merge(closing));
+            if let Some(last) = self.measures.last_mut() {
+                last.marks.merge(closing);
+            }
         }
         limits::check(self.measures.len(), limits::BARS, "bars in a part")
     }
@@ -141,6 +143,12 @@ impl Part {
             chord.for_each(|head| head.ends_phrase = true);
         }
     }
+}
+
+/// Refuses parts that have more than [`limits::BARS_IN_TUNE`] together. A long rest takes few bytes and many
+/// bars.
+pub fn check_bars<'p>(parts: impl Iterator<Item = &'p Part>) -> Result<(), Error> {
+    limits::check(parts.map(|part| part.measures.len()).sum(), limits::BARS_IN_TUNE, "bars in all parts")
 }
 
 /// One piece as written.

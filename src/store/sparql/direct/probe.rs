@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use super::adjacency::Adjacency;
-use super::{Flow, Place, Sink, Slots, UNBOUND, bind_each, slots};
+use super::row::{Flow, Place, Sink, Slots, UNBOUND, bind_each, slots};
 use crate::store::{Id, IdSet, Pattern, View};
 
 /// A look into an index costs about as much as reading this many of its quads in a row.
@@ -34,7 +34,8 @@ impl Probe {
         graph: Option<Place>,
     ) -> Self {
         let places = [Some(subject), Some(predicate), Some(object), graph];
-        let (fixed, variables) = (pattern(places.map(|it| it?.constant())), places.map(|it| it?.slot()));
+        let fixed = pattern(places.map(|it| it?.constant()));
+        let variables = places.map(|it| it?.slot());
         let has_repeat = slots(variables.into_iter().flatten()).count_ones() as usize
             != variables.iter().flatten().count();
         let estimate = view.estimate(fixed);

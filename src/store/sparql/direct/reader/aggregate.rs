@@ -6,13 +6,13 @@ use oxigraph::model::{Literal, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spargebra::algebra::{AggregateExpression, AggregateFunction, GraphPattern};
 
-use super::expression::Formula;
-use super::group::Group;
-use super::reader::Reader;
-use super::steps::Step;
-use super::table::{RowSet, Table, is_same};
-use super::{Context, Flow, MAX_CELLS, UNBOUND, delegate};
+use super::Reader;
 use crate::store::Id;
+use crate::store::sparql::direct::context::Context;
+use crate::store::sparql::direct::delegate;
+use crate::store::sparql::direct::group::{Formula, Group, Step};
+use crate::store::sparql::direct::row::{Flow, UNBOUND};
+use crate::store::sparql::direct::table::{MAX_CELLS, RowSet, Table, is_same};
 
 /// One aggregate in the making.
 struct Tally {
@@ -102,13 +102,15 @@ pub(super) fn table(
     keys: &[Variable],
     aggregates: &[(Variable, AggregateExpression)],
 ) -> Option<Table> {
-    let (mut group, keys, mut tallies) = (reader.group(pattern)?, reader.slots(keys)?, Vec::new());
+    let mut group = reader.group(pattern)?;
+    let keys = reader.slots(keys)?;
+    let mut tallies = Vec::new();
     for (result, aggregate) in aggregates {
         tallies.push(match aggregate {
             AggregateExpression::CountSolutions { distinct: true } => return None,
             AggregateExpression::CountSolutions { .. } => Tally::new(AggregateFunction::Count, None, false),
             AggregateExpression::FunctionCall { name, expr, distinct } => {
-                let slot = match Formula::new(&mut reader, expr)? {
+                let slot = match reader.formula(expr)? {
                     Formula::Variable(slot) => slot,
                     formula => {
                         let slot = reader.slot(result.clone())?;
@@ -148,7 +150,9 @@ fn gather<'a>(
     groups: &mut RowSet,
     tallies: &mut [Tally],
 ) -> Option<()> {
-    let (mut key, mut current, mut fits) = (vec![UNBOUND; keys.len()], 0, true);
+    let mut key = vec![UNBOUND; keys.len()];
+    let mut current = 0;
+    let mut fits = true;
     reader.run(group, &mut |row| {
         key.iter_mut().zip(keys).for_each(|(value, &slot)| *value = row[slot]);
         if current >= groups.table.len() || !is_same(groups.table.row(current), &key) {

@@ -3,17 +3,17 @@
 use oxigraph::model::Variable;
 use spargebra::algebra::{GraphPattern, OrderExpression};
 
-use super::expression::Formula;
-use super::group::{Group, Scope};
-use super::reader::Reader;
-use super::steps::Step;
-use super::table::{RowSet, Table};
-use super::{Context, Flow, UNBOUND, each_slot, slots, sort};
+use super::Reader;
 use crate::store::Id;
+use crate::store::sparql::direct::context::Context;
+use crate::store::sparql::direct::group::{Formula, Group, Scope, Step};
+use crate::store::sparql::direct::row::{Flow, UNBOUND, each_slot, slots};
+use crate::store::sparql::direct::sort;
+use crate::store::sparql::direct::table::{RowSet, Table};
 
 /// Who takes the rows.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Taker {
+pub enum Consumer {
     /// `ASK`, which needs one.
     Ask,
     /// The user, who only sees their terms.
@@ -51,22 +51,24 @@ impl<'p> Select<'p> {
 }
 
 /// The variables of a query or subquery, and its rows.
-pub(super) fn table(
+pub fn table(
     context: &Context<'_>,
     graph: Option<Id>,
     query: &GraphPattern,
-    taker: Taker,
+    consumer: Consumer,
 ) -> Option<(Vec<Variable>, Table)> {
     let mut variables = Vec::new();
     query.on_in_scope_variable(|it| variables.extend((!variables.contains(it)).then(|| it.clone())));
-    let (select, mut reader) = (Select::of(query), Reader::new(context, graph));
-    let (group, mut columns) = (reader.group(select.pattern)?, reader.slots(&variables)?);
+    let select = Select::of(query);
+    let mut reader = Reader::new(context, graph);
+    let group = reader.group(select.pattern)?;
+    let mut columns = reader.slots(&variables)?;
     let key = |(OrderExpression::Asc(key) | OrderExpression::Desc(key)): &OrderExpression| {
-        Formula::new(&mut reader, key).and_then(|mut key| key.groups_mut().is_empty().then_some(key))
+        reader.formula(key).and_then(|mut key| key.groups_mut().is_empty().then_some(key))
     };
     let keys: Vec<_> = select.order.iter().map(key).collect::<Option<_>>()?;
     keys.iter().for_each(Formula::set_final);
-    if taker == Taker::User && !select.distinct {
+    if consumer == Consumer::User && !select.distinct {
         set_final(&group, &keys);
     }
     // Rows keep what the keys need, since a later key is worked out only for rows that tie.
@@ -74,10 +76,14 @@ pub(super) fn table(
     columns.extend(each_slot(
         keys.iter().fold(0, |slots, key| slots | key.variables()) & group.scope.possible & !shown,
     ));
-    let end =
-        select.start.saturating_add(select.length.min(if taker == Taker::Ask { 1 } else { usize::MAX }));
+    let end = select.start.saturating_add(select.length.min(if consumer == Consumer::Ask {
+        1
+    } else {
+        usize::MAX
+    }));
 
-    let (mut found, mut kept) = (RowSet::new(columns.len()), vec![UNBOUND; columns.len()]);
+    let mut found = RowSet::new(columns.len());
+    let mut kept = vec![UNBOUND; columns.len()];
     reader.run(group, &mut |row| {
         if select.distinct {
             kept.iter_mut().zip(&columns).for_each(|(value, &slot)| *value = row[slot]);
@@ -106,7 +112,8 @@ pub(super) fn table(
         if may_repeat { usize::MAX } else { end },
         value,
     )?;
-    let (mut seen, mut table) = (RowSet::new(variables.len()), Table::new(variables.len()));
+    let mut seen = RowSet::new(variables.len());
+    let mut table = Table::new(variables.len());
     let is_new = |row: &&[Id]| !may_repeat || seen.table.len() == seen.insert(row);
     let rows = order.into_iter().map(|number| &found.row(number)[..variables.len()]).filter(is_new);
     rows.take(end).skip(select.start).for_each(|row| table.push(row.iter().copied()));
