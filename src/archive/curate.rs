@@ -87,6 +87,15 @@ impl Archive {
         self.read(|graph| Ok(graph.schemes()))
     }
 
+    /// Turns one of the archive's own schemes back into plain columns, which hold what the catalogues and curators
+    /// said of each song. Its hierarchy, findings and suggestions go.
+    pub fn drop_scheme(&self, scheme: &str) -> Result<Changed<Kind>, Error> {
+        self.change("labels drop", |edit| match edit.graph().find_scheme(scheme)? {
+            kind if kind.is_built_in() => Err(Refusal::DroppingShippedScheme(kind).into()),
+            kind => edit.drop_scheme(kind).map(|()| kind),
+        })
+    }
+
     /// The labels of a scheme, in order of path.
     pub fn labels(&self, scheme: &str) -> Result<Vec<LabelCount>, Error> {
         self.read(|graph| {

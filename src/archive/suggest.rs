@@ -33,9 +33,9 @@ pub struct Suggested {
     pub list: Vec<Proposed>,
     /// Whether they wait for review now.
     pub kept: Kept,
-    /// How many of the songs lack a label.
-    pub unlabelled: usize,
-    /// How many of those have no evidence of the kinds used.
+    /// The scheme or column in which no song lacks a label, if that is why there are none.
+    pub complete: Option<Kind>,
+    /// How many of the songs that lack a label have no evidence of the kinds used.
     pub unjudged: usize,
     /// What was passed over or guessed in reading files.
     pub warnings: Vec<String>,
@@ -199,7 +199,7 @@ fn offers(
         let wanted = proposals.list.iter().filter(|proposal| proposal.song >= first);
         let suggested = Suggested {
             list: wanted.map(|proposal| Proposed::of(proposal, material, &names)).collect(),
-            unlabelled: unlabelled.len(),
+            complete: unlabelled.is_empty().then_some(labelling.kind),
             unjudged: unlabelled.iter().filter(|&&song| !classifier.can_judge(song)).count(),
             ..Suggested::default()
         };

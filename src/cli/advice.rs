@@ -52,7 +52,7 @@ fn lister(sought: Sought) -> Option<String> {
         Sought::Rule => "query rules-about-class".into(),
         Sought::Concept => "query concept-members".into(),
         Sought::Decision => "query decisions".into(),
-        Sought::Scheme | Sought::SchemeOrColumn | Sought::Analysis | Sought::Variable | Sought::Resource => {
+        Sought::Scheme | Sought::SchemeOrColumn | Sought::Analysis | Sought::Resource => {
             return None;
         }
     })

@@ -86,11 +86,18 @@ pub(super) enum Labels {
     #[command(after_help = "Examples:
   folkgraph labels list place")]
     List {
-        /// The scheme
+        /// The scheme; `folkgraph query schemes` lists them
         scheme: String,
     },
     #[command(flatten)]
     Change(Change),
+    /// Turn one of the archive's own schemes back into a plain column
+    #[command(after_help = "Examples:
+  folkgraph labels drop occasion")]
+    Drop {
+        /// The scheme
+        scheme: String,
+    },
 }
 
 #[derive(clap::Subcommand)]
@@ -144,6 +151,10 @@ impl Command {
             Self::Labels { action: Labels::Change(change), signing } => {
                 let LabelChange { before, after } = context.reported(change.apply(&signing.sign(context))?);
                 format!("{before} is now {after}.")
+            }
+            Self::Labels { action: Labels::Drop { scheme }, signing } => {
+                let scheme = context.reported(signing.sign(context).drop_scheme(&scheme)?);
+                format!("The {scheme} is a plain column again. `folkgraph undo` brings the scheme back.")
             }
             Self::Set { song, field, values, undo, signing, .. } => {
                 let archive = signing.sign(context);

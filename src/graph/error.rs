@@ -100,7 +100,6 @@ pub enum Sought {
     Rule,
     Concept,
     Decision,
-    Variable,
     /// Anything that has an IRI.
     Resource,
 }
@@ -118,7 +117,6 @@ impl fmt::Display for Sought {
             Self::Rule => "rule",
             Self::Concept => "concept",
             Self::Decision => "decision",
-            Self::Variable => "variable",
             Self::Resource => "resource",
         })
     }
@@ -141,7 +139,7 @@ pub enum Refusal {
     PruningEverything,
     #[error("{}: {cycle}; nothing was imported", .file.display())]
     CyclicThesaurus { file: PathBuf, cycle: String },
-    #[error("a scheme was named for a thesaurus, but no file is RDF")]
+    #[error("a new scheme was named for a thesaurus, but no file is RDF")]
     SchemeWithoutThesaurus,
     #[error(
         "this is an export of an archive with the collection `{0}`, which the store has in another state"
@@ -175,6 +173,8 @@ pub enum Refusal {
     UnknownLanguage(String),
     #[error("a collection's name is part of its songs' IRIs")]
     RenamingCollection,
+    #[error("every archive has the scheme {0}, so it cannot be dropped")]
+    DroppingShippedScheme(Kind),
     #[error("a song's {0} is not a label")]
     NotAnnotated(Kind),
     #[error("no such suggestion waits for {0}")]

@@ -104,6 +104,21 @@ pub fn write_answer(
     Ok(out.flush()?)
 }
 
+/// Whether any triple pattern of a query has a variable.
+fn is_in_triples(query: &mut Query, name: &str) -> bool {
+    let mut is_found = false;
+    sparql::walk(sparql::pattern_mut(query), &mut |pattern| is_found |= has_in_triples(pattern, name));
+    is_found
+}
+
+fn has_in_triples(pattern: &GraphPattern, name: &str) -> bool {
+    let mut is_found = false;
+    if matches!(pattern, GraphPattern::Bgp { .. } | GraphPattern::Path { .. }) {
+        pattern.on_in_scope_variable(|variable| is_found |= variable.as_str() == name);
+    }
+    is_found
+}
+
 impl<'a> Graph<'a> {
     /// Evaluates a query.
     pub fn query(&self, mut query: Query) -> Result<Answer<'a>, Error> {
@@ -116,32 +131,32 @@ impl<'a> Graph<'a> {
     /// `<…>` is an IRI and `"…"` a literal. Otherwise the variable's name decides: `class`, `song`, `pattern`, `rule`,
     /// `concept`, `scheme`, `collection` and the name of any scheme are looked up, and any other is a number or a
     /// string.
+    ///
+    /// In a query about any `?class`, the name of a scheme or column stands for that variable too.
     pub fn bind(&self, query: &mut Query, name: &str, text: &str) -> Result<(), Error> {
-        let variable = Variable::new(name.trim_start_matches(['?', '$']))
-            .map_err(|_| Error::not_found(Sought::Variable, name))?;
+        let name = name.trim_start_matches(['?', '$']);
+        if !is_in_triples(query, name) {
+            return match is_in_triples(query, "class") && self.find_scheme_or_column(name).is_ok() {
+                true => self.bind(query, "class", &format!("{name}={text}")),
+                false => Err(Refusal::UnusedVariable(name.to_owned()).into()),
+            };
+        }
         let term = match text.parse::<Term>() {
             Ok(term) if text.starts_with(['<', '"']) => term,
-            _ => self.look_up(variable.as_str(), text)?,
+            _ => self.look_up(name, text)?,
         };
         let term = GroundTerm::try_from(term).map_err(|()| Error::not_found(Sought::Resource, text))?;
-        let mut is_used = false;
+        let values = GraphPattern::Values {
+            variables: vec![Variable::new_unchecked(name)],
+            bindings: vec![vec![Some(term)]],
+        };
         sparql::walk(sparql::pattern_mut(query), &mut |pattern| {
-            let mut mentions = false;
-            if matches!(pattern, GraphPattern::Bgp { .. } | GraphPattern::Path { .. }) {
-                pattern.on_in_scope_variable(|other| mentions |= *other == variable);
-            }
-            if mentions {
-                is_used = true;
-                let values = GraphPattern::Values {
-                    variables: vec![variable.clone()],
-                    bindings: vec![vec![Some(term.clone())]],
-                };
-                *pattern = GraphPattern::Join { left: values.into(), right: std::mem::take(pattern).into() };
+            if has_in_triples(pattern, name) {
+                *pattern =
+                    GraphPattern::Join { left: values.clone().into(), right: std::mem::take(pattern).into() };
             }
         });
-        is_used
-            .then_some(())
-            .ok_or_else(|| Error::from(Refusal::UnusedVariable(variable.as_str().to_owned())))
+        Ok(())
     }
 
     fn look_up(&self, variable: &str, text: &str) -> Result<Term, Error> {

@@ -10,7 +10,7 @@ use super::{Edit, Error, Graph, Iris, Sought};
 use crate::intake::Digest;
 use crate::labels::Kind;
 use crate::read::catalogue::Field;
-use crate::store::{Id, IdSet};
+use crate::store::{Id, IdSet, Pattern};
 use crate::text::fold;
 
 /// The terms of a scheme that the ontology fixes. They hold in a store whose ontology is older, too.
@@ -157,9 +157,13 @@ impl Graph<'_> {
     /// secret too.
     pub(super) fn terms_of_secret_schemes(&self, secrets: &IdSet) -> Vec<Id> {
         let is_secret = |&kind: &Kind| self.classes_in_any_state(kind).all(|label| secrets.contains(label));
-        let terms = |kind| [self.label_class(kind), self.given(kind), self.implied(kind)];
-        let secret = self.own_schemes().into_iter().filter(is_secret);
-        secret.flat_map(|kind| terms(kind).into_iter().chain(self.scheme_resource(kind))).collect()
+        self.own_schemes().into_iter().filter(is_secret).flat_map(|kind| self.terms_of_scheme(kind)).collect()
+    }
+
+    fn terms_of_scheme(&self, kind: Kind) -> impl Iterator<Item = Id> + use<> {
+        [self.label_class(kind), self.given(kind), self.implied(kind)]
+            .into_iter()
+            .chain(self.scheme_resource(kind))
     }
 }
 
@@ -170,6 +174,28 @@ impl Edit<'_> {
             self.intern(property);
         }
         self.apply();
+    }
+
+    /// Removes the description of a scheme, the labels that it made, all that was decided or suggested in it, and the
+    /// analyses that speak of it.
+    pub(super) fn drop_terms_of_scheme(&mut self, kind: Kind) {
+        let graph = self.graph();
+        let labels: Vec<_> = graph.classes_in_any_state(kind).collect();
+        let minted = labels.iter().copied().filter(|&label| graph.is_minted(label));
+        let gone = graph.with_dependants(graph.terms_of_scheme(kind).chain(minted));
+        let quads: Vec<_> = gone.into_iter().flat_map(|thing| graph.mentions(thing)).collect();
+
+        let analyses: IdSet = graph.instances(fg::ANALYSIS).collect();
+        let about_labels = labels.iter().flat_map(|&label| graph.mentions(label));
+        let speaking = about_labels.chain(quads.iter().copied()).map(|quad| quad.graph);
+        let graphs: IdSet =
+            speaking.filter(|&it| analyses.contains(it)).chain(graph.scheme_resource(kind)).collect();
+        for quad in quads {
+            self.remove(quad);
+        }
+        for home in graphs.iter() {
+            self.remove_matching(Pattern::ANY.graph(home));
+        }
     }
 
     /// Describes a new scheme, in the same terms as the ontology describes genre.

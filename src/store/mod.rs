@@ -29,7 +29,7 @@ use folder::Folder;
 pub use quad::{Id, IdSet, Pattern, Quad, reachable};
 use tables::Tables;
 pub use transaction::{Changes, Transaction};
-pub use view::{Quads, View};
+pub use view::View;
 
 /// The version of the layout on disk. A change to it needs a migration and a fixture of the old one.
 ///

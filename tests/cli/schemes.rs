@@ -6,7 +6,7 @@ use crate::support::Scratch;
 /// The catalogue of a small synthetic archive, with its genres in a column of this name.
 fn demo(header: &str) -> Scratch {
     let scratch = Scratch::new();
-    scratch.ok(&["demo", "demo", "--songs", "400", "--files-only"]);
+    scratch.ok(&["demo", "demo", "--songs", "250", "--files-only"]);
     let catalogue = scratch.read("demo/catalogue.csv");
     let (names, rows) = catalogue.split_once('\n').unwrap();
     scratch.write("demo/catalogue.csv", format!("{}\n{rows}", names.replace("genre", header)));
@@ -100,6 +100,33 @@ fn a_correction_to_a_column_follows_it_into_its_scheme_and_back() {
     let stated = |lines: Vec<String>| lines.into_iter().filter(is_stated).collect::<Vec<_>>();
     assert_eq!(stated(scratch.triples("folkgraph-store")), stated(before));
     assert!(scratch.fails(&["labels", "list", "occasion"]).contains("there is no scheme `occasion`"));
+}
+
+#[test]
+fn a_scheme_can_be_dropped_and_its_columns_stay_as_they_were_typed() {
+    let table = "id,title,rite,step\n1,One,Wedding,Bread\n2,Two,Wedding,\n3,Three,work,\n";
+    let scratch = Scratch::new();
+    scratch.write("songs.csv", table);
+    scratch.ok(&["import", "songs.csv", "--label-column", "occasion", "--column", "occasion=rite,step"]);
+    scratch.ok(&["set", "3", "occasion", "Harvest"]);
+    scratch.ok(&["labels", "rename", "occasion", "Bread", "Loaf"]);
+    scratch.ok(&["mine", "associations", "occasion", "title", "--alpha", "1"]);
+    let before = labels(&scratch, "occasion");
+
+    scratch.ok(&["labels", "drop", "occasion"]);
+    assert_eq!(scratch.songs(&["rite", "step", "occasion"]), ["Wedding,Bread,", "Wedding,,", "Harvest,,"]);
+    let remains = |line: &&String| line.contains("/occasion") || line.contains("Loaf");
+    assert_eq!(scratch.triples("folkgraph-store").iter().find(remains), None);
+    assert!(scratch.says(&["import", "songs.csv"]).contains("0 updated, 3 unchanged"));
+    scratch.ok(&["check"]);
+
+    while scratch.run(&["labels", "list", "occasion"]).status.code() == Some(2) {
+        scratch.ok(&["undo"]);
+    }
+    assert_eq!(labels(&scratch, "occasion"), before);
+    assert!(scratch.says(&["import", "songs.csv"]).contains("0 updated, 3 unchanged"));
+    assert!(scratch.fails(&["labels", "drop", "genre"]).contains("cannot be dropped"));
+    scratch.ok(&["check"]);
 }
 
 #[test]

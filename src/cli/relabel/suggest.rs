@@ -43,8 +43,8 @@ impl Suggest {
             paths => context.shown()?.suggest_for_files(&request, paths, &context.progress("Reading"))?,
         };
         context.report_reading(&suggested.warnings, &suggested.problems);
-        if suggested.unlabelled == 0 {
-            context.note(format!("No song lacks its {}.", request.scheme));
+        if let Some(scheme) = suggested.complete {
+            context.note(format!("No song lacks {}.", scheme.with_article()));
         } else if suggested.unjudged > 0 {
             let songs = count(suggested.unjudged, "song");
             context.warn(format!("nothing to judge {songs} by: no evidence of the kinds used"));

@@ -15,7 +15,6 @@ mod home;
 mod identity;
 mod ids;
 mod inheritance;
-mod new_scheme;
 mod parse;
 mod rdf;
 mod reading;
@@ -23,6 +22,7 @@ mod repeats;
 mod report;
 mod resolve;
 mod restore;
+mod scheme_columns;
 mod thesauri;
 mod values;
 mod write;
@@ -85,7 +85,9 @@ impl<'r> Input<'r> {
             request.paths.iter().cloned().partition(|it| rdf_format(it).is_some());
         let known = |name| graph.map_or(Kind::built_in(name), |graph| graph.find_scheme(name).ok());
         let scheme = match request.scheme.as_deref() {
-            Some(_) if rdf.is_empty() => return Err(super::Refusal::SchemeWithoutThesaurus.into()),
+            Some(name) if rdf.is_empty() && known(name).is_none() => {
+                return Err(super::Refusal::SchemeWithoutThesaurus.into());
+            }
             Some(name) => Some(intake::scheme_named(known(name).map_or(name, |kind| kind.name()))?),
             None => None,
         };

@@ -238,7 +238,7 @@ impl Edit<'_> {
 impl Graph<'_> {
     /// The quads by which anything but a collection's sources gives a property of its songs, with the decisions on
     /// it, and the values in all of those.
-    fn corrections(&self, collection: Id, property: Id) -> (Vec<Quad>, IdSet) {
+    pub(in crate::graph) fn corrections(&self, collection: Id, property: Id) -> (Vec<Quad>, IdSet) {
         let songs: IdSet = self.having(fg::IN_COLLECTION, collection).collect();
         let inferred = self.id(&self.iris().inferred());
         let is_correction =

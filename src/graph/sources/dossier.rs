@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Origin;
 use crate::graph::privacy::Restriction;
 use crate::intake::Digest;
-use crate::read::catalogue::{Entry, Field, Record, Role, Testimony, layered};
+use crate::read::catalogue::{Entry, Field, Record, Testimony, layered};
 use crate::text::fold;
 
 /// The layers of a song, but for the curators'. In the store, each entry gives its role by a number.
@@ -87,10 +87,10 @@ impl Dossier {
         self.origin = Some(origin);
     }
 
-    /// Reads each column as `role` says, where it says anything.
-    pub fn recast(&mut self, role: impl Fn(&Role) -> Option<Arc<Role>>) {
-        for entry in self.row.iter_mut().chain(&mut self.adopted).chain(&mut self.header) {
-            entry.role = role(&entry.role).unwrap_or_else(|| Arc::clone(&entry.role));
+    /// Puts other entries in place of each that `others` gives any for.
+    pub fn recast(&mut self, others: impl Fn(&Entry) -> Option<Vec<Entry>>) {
+        for layer in [&mut self.row, &mut self.adopted, &mut self.header] {
+            *layer = layer.drain(..).flat_map(|entry| others(&entry).unwrap_or(vec![entry])).collect();
         }
     }
 
