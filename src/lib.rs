@@ -44,6 +44,7 @@ pub mod intake;
 pub mod labels;
 pub mod mine;
 pub mod music;
+mod neural;
 pub mod read;
 pub mod recording;
 pub mod similar;

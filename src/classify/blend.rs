@@ -4,7 +4,8 @@
 //! the likelihood of labels that the models had not seen, so they choose what to trust in this archive.
 //! With one model this is temperature scaling. A [`Calibrator`] then corrects the shape of the curve.
 
-use super::task::{Scores, Task, softmax};
+use super::task::{Scores, Task};
+use crate::stats::vector::softmax;
 
 /// Fitting a few weights needs no more pairs of song and outcome than this.
 const ENOUGH_PAIRS: usize = 200_000;

@@ -1,8 +1,9 @@
 //! The global features of songs, made fit for a linear model.
 
-use super::global::{deviation, mean};
+use super::global::deviation;
 use super::linear::Matrix;
 use super::task::{Role, Task};
+use crate::stats::vector::mean;
 
 /// How many random grids stand in for the kernel, and how many cuts each has.
 const GRIDS: usize = 1000;
@@ -89,7 +90,7 @@ impl Measurements {
         let seen = self.seen(task);
         let standardise = |column: &Vec<f32>| {
             let sample: Vec<_> = seen.iter().map(|&song| column[song]).collect();
-            let (centre, spread) = (mean(sample.iter().copied()), deviation(&sample).max(1e-6));
+            let (centre, spread) = (mean(&sample), deviation(&sample).max(1e-6));
             column.iter().map(|value| ((value - centre) / spread).clamp(-4.0, 4.0)).collect()
         };
         self.columns.iter().map(standardise).collect()

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::melodic::Columns;
 use super::tokens::token;
 use crate::music::{Melody, Viewpoint};
+use crate::stats::vector::mean;
 
 /// The features of a melody, always the same number of them.
 pub(super) fn features(melody: &Melody, columns: &Columns) -> Vec<f32> {
@@ -24,7 +25,7 @@ pub(super) fn features(melody: &Melody, columns: &Columns) -> Vec<f32> {
 }
 
 fn pitch(melody: &Melody, pitches: &[f32], lengths: &[f32]) -> Vec<f32> {
-    let ((low, high), centre) = (range(pitches), mean(pitches.iter().copied()));
+    let ((low, high), centre) = (range(pitches), mean(pitches));
     let (last, tonic) = (pitches[pitches.len() - 1], melody.tonic() as f32);
     let place =
         |pitch: f32| pitches.iter().position(|&it| it == pitch).unwrap_or(0) as f32 / pitches.len() as f32;
@@ -43,11 +44,11 @@ fn pitch(melody: &Melody, pitches: &[f32], lengths: &[f32]) -> Vec<f32> {
 
 fn motion(pitches: &[f32]) -> Vec<f32> {
     let intervals: Vec<_> = pitches.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    let sizes = intervals.iter().map(|interval| interval.abs());
+    let sizes: Vec<_> = intervals.iter().map(|interval| interval.abs()).collect();
     let mut features = histogram(intervals.iter().map(|&interval| (interval, 1.0)), -8, 8);
     features.extend([
-        mean(sizes.clone()),
-        sizes.fold(0.0, f32::max),
+        mean(&sizes),
+        sizes.iter().copied().fold(0.0, f32::max),
         share(intervals.iter(), |&interval| interval > 0.0),
         share(intervals.iter(), |&interval| interval < 0.0),
         share(intervals.windows(2), |pair| pair[0] * pair[1] < 0.0),
@@ -57,15 +58,16 @@ fn motion(pitches: &[f32]) -> Vec<f32> {
 
 fn rhythm(melody: &Melody, lengths: &[f32]) -> Vec<f32> {
     let logs: Vec<_> = lengths.iter().map(|length| length.log2()).collect();
-    let ((shortest, longest), usual) = (range(&logs), mean(logs.iter().copied()));
+    let ((shortest, longest), usual) = (range(&logs), mean(&logs));
     let (notes, time, bars) =
         (logs.len() as f32, melody.end().to_f64() as f32, melody.bars().len().max(1) as f32);
+    let changes: Vec<_> = logs.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
     let written = melody.notes().iter().map(|note| note.duration);
     [
         [notes, time, bars, notes / bars, notes / time, time / bars].map(f32::ln).into(),
         vec![usual, deviation(&logs), shortest, longest, logs[0] - usual, logs[logs.len() - 1] - usual],
         vec![
-            mean(logs.windows(2).map(|pair| (pair[1] - pair[0]).abs())),
+            mean(&changes),
             share(logs.windows(2), |pair| pair[0] == pair[1]),
             lengths.iter().sum::<f32>() / time,
             share(written.clone(), |length| length.denominator() % 3 == 0),
@@ -117,24 +119,19 @@ fn histogram(weighted: impl Iterator<Item = (f32, f32)>, from: i32, to: i32) -> 
 
 /// How far each eighth of the melody lies above the whole.
 fn course(values: &[f32]) -> Vec<f32> {
-    let (overall, edge) = (mean(values.iter().copied()), |part: usize| part * values.len() / 8);
-    (0..8)
-        .map(|part| mean(values[edge(part)..edge(part + 1).max(edge(part) + 1)].iter().copied()) - overall)
-        .collect()
-}
-
-pub(super) fn mean(values: impl Iterator<Item = f32>) -> f32 {
-    let (sum, count) = values.fold((0.0, 0), |(sum, count), value| (sum + f64::from(value), count + 1));
-    (sum / f64::from(count.max(1))) as f32
+    let (overall, edge) = (mean(values), |part: usize| part * values.len() / 8);
+    (0..8).map(|part| mean(&values[edge(part)..edge(part + 1).max(edge(part) + 1)]) - overall).collect()
 }
 
 pub(super) fn deviation(values: &[f32]) -> f32 {
-    let centre = mean(values.iter().copied());
-    mean(values.iter().map(|value| (value - centre).powi(2))).sqrt()
+    let centre = mean(values);
+    let squares: Vec<_> = values.iter().map(|value| (value - centre).powi(2)).collect();
+    mean(&squares).sqrt()
 }
 
 fn share<T>(items: impl Iterator<Item = T>, holds: impl Fn(T) -> bool) -> f32 {
-    mean(items.map(|item| holds(item).into()))
+    let (held, all) = items.fold((0, 0), |(held, all), item| (held + usize::from(holds(item)), all + 1));
+    held as f32 / all.max(1) as f32
 }
 
 fn range(values: &[f32]) -> (f32, f32) {

@@ -7,7 +7,8 @@
 //! songs count as unlabelled, so the blend sees honestly whether all this helps.
 
 use super::linear::{Design, LANES, Lanes, Machine, Objective};
-use super::task::{Role, Scores, Task, softmax};
+use super::task::{Role, Scores, Task};
+use crate::stats::vector::softmax;
 
 const ROUNDS: usize = 4;
 

@@ -1,6 +1,5 @@
 //! Cross-validation by artist.
 
-use indicatif::ProgressBar;
 use rustc_hash::FxHashMap;
 
 use super::{CLASSES, Error, Method, Model};
@@ -11,27 +10,31 @@ use crate::stats::metrics::Confusion;
 
 /// For each method, the seconds of each class that were tagged as each, by models that never saw the artist.
 /// A chart that names no artist is a group of its own. Lines of no known class are not scored.
+/// `progress` is told how many folds are done, and how many there are.
 pub fn evaluate(
     songs: &[&AnnotatedChart],
     methods: &[Method],
     folds: usize,
     seed: u64,
-    progress: &ProgressBar,
+    mut progress: impl FnMut(usize, usize),
 ) -> Result<Vec<Confusion>, Error> {
     let songs: Vec<_> = songs.iter().copied().filter(|song| song.has_known_sections()).collect();
     let splits = Folds::grouped(&vec![0; songs.len()], &artists(&songs), folds, seed).splits();
     if splits.len() < 2 {
         return Err(Error::OneArtist);
     }
-    progress.set_length(splits.len() as u64);
+    progress(0, splits.len());
     let mut confusions = vec![Confusion::new(CLASSES); methods.len()];
-    for split in progress.wrap_iter(splits.into_iter()) {
+    for (fold, split) in splits.iter().enumerate() {
         let seen: Vec<_> = split.train.iter().map(|&song| songs[song]).collect();
         let model =
             if methods.contains(&Method::SemiMarkov) { Model::train(&seen)? } else { Model::counted(&seen) };
         for (&method, confusion) in methods.iter().zip(&mut confusions) {
-            split.test.iter().for_each(|&song| score(&model, method, songs[song], confusion));
+            for &song in &split.test {
+                score(&model, method, songs[song], confusion);
+            }
         }
+        progress(fold + 1, splits.len());
     }
     Ok(confusions)
 }

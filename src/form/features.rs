@@ -106,7 +106,8 @@ impl<'a> Song<'a> {
     fn new(chart: &'a Chart, likeness: &'a Likeness) -> Self {
         let lines = &chart.lines[..];
         let times = lines.iter().map(|line| line.time.start).chain(lines.last().map(|line| line.time.end));
-        let (mut shares, mut spans) = ([0.0; HARMONIES], [(usize::MAX, 0); HARMONIES]);
+        let mut shares = [0.0; HARMONIES];
+        let mut spans = [(usize::MAX, 0); HARMONIES];
         let total: f32 = lines.iter().map(seconds).sum();
         for (at, own) in likeness.shares.iter().enumerate() {
             for harmony in (0..HARMONIES).filter(|&harmony| own[harmony] > 0.0) {
@@ -132,13 +133,16 @@ impl<'a> Song<'a> {
     }
 
     fn place(&self, at: usize, row: &mut Row) {
-        let (start, end, last) = (self.starts[at], self.starts[at + 1], self.lines.len() - 1);
+        let start = self.starts[at];
+        let end = self.starts[at + 1];
+        let last = self.lines.len() - 1;
         row.spread((start + end) / 2.0 / self.length() * 7.0, 8);
         row.spread((start / 7.0).ln_1p() * 2.0, 7);
         row.spread(((self.length() - end).max(0.0) / 7.0).ln_1p() * 2.0, 5);
         row.flags([at == 0, at == 1, at == last]);
         row.add([log_ratio(self.length(), 200.0), log_ratio(self.usual_seconds, 8.0)]);
-        let (line, before) = (&self.lines[at], &self.lines[at.saturating_sub(1)]);
+        let line = &self.lines[at];
+        let before = &self.lines[at.saturating_sub(1)];
         row.flags([
             line.tonic != self.lines[0].tonic,
             line.tonic != before.tonic,
@@ -147,7 +151,8 @@ impl<'a> Song<'a> {
     }
 
     fn shape(&self, at: usize, row: &mut Row) {
-        let (line, bars) = (&self.lines[at], self.lines[at].bar_count());
+        let line = &self.lines[at];
+        let bars = self.lines[at].bar_count();
         row.flags(
             [1..2, 2..3, 3..4, 4..5, 5..6, 6..8, 8..9, 9..usize::MAX].map(|range| range.contains(&bars)),
         );
@@ -159,8 +164,10 @@ impl<'a> Song<'a> {
     }
 
     fn harmony(&self, at: usize, row: &mut Row) {
-        let (line, shares) = (&self.lines[at], &self.likeness.shares[at]);
-        let (mut own, mut usual) = ([0.0; 9], [0.0; 9]);
+        let line = &self.lines[at];
+        let shares = &self.likeness.shares[at];
+        let mut own = [0.0; 9];
+        let mut usual = [0.0; 9];
         for (harmony, share) in shares.iter().enumerate() {
             let minor = (harmony / 12 == Triad::Minor as usize).then_some(8);
             for group in minor.into_iter().chain([root_group(harmony)]) {
@@ -211,7 +218,8 @@ impl<'a> Song<'a> {
 
     /// Where in the song the line recurs, and whether its surroundings recur with it.
     fn recurrence(&self, at: usize, row: &mut Row) {
-        let (Likeness { whole, opening, palette, .. }, count) = (self.likeness, self.lines.len());
+        let Likeness { whole, opening, palette, .. } = self.likeness;
+        let count = self.lines.len();
         for offset in [-4, -2, -1, 1, 2, 4] {
             row.add([at
                 .checked_add_signed(offset)
@@ -222,7 +230,8 @@ impl<'a> Song<'a> {
             row.add([opening[at][other], palette[at][other]]);
         }
         let repeats: Vec<_> = (0..count).filter(|&other| other == at || whole[at][other] >= REPEAT).collect();
-        let (first, last) = (repeats[0], repeats[repeats.len() - 1]);
+        let first = repeats[0];
+        let last = repeats[repeats.len() - 1];
         row.spread((self.starts[first] / 7.0).ln_1p() * 1.5, 6);
         row.spread(self.starts[last + 1] / self.length() * 6.0 - 3.0, 4);
         row.add(

@@ -33,16 +33,17 @@ impl Hmm {
     /// A model that tells this many bars of a phrase apart.
     pub(super) fn train(songs: &[&AnnotatedChart], places: usize) -> Self {
         let states = CLASSES * places;
-        let (mut transitions, mut emissions) =
-            (Counts::new(states + 1, states), Counts::new(states, NO_ROOT + 1));
+        let mut transitions = Counts::new(states + 1, states);
+        let mut emissions = Counts::new(states, NO_ROOT + 1);
         for song in songs {
             let mut before = states;
             for (line, class) in song.chart.lines.iter().zip(song.classes()) {
                 let Some(class) = class else { continue };
                 for (bar, root) in roots(line).enumerate() {
                     let state = class as usize * places + bar.min(places - 1);
-                    transitions.add(std::mem::replace(&mut before, state), state);
+                    transitions.add(before, state);
                     emissions.add(state, root);
+                    before = state;
                 }
             }
         }
@@ -59,7 +60,9 @@ impl Hmm {
         let mut states = path.states();
         let commonest = |line: &Line| {
             let mut bars = [0; CLASSES];
-            states.by_ref().take(line.bar_count()).for_each(|state| bars[state / self.places] += 1);
+            for state in states.by_ref().take(line.bar_count()) {
+                bars[state / self.places] += 1;
+            }
             (0..CLASSES).max_by_key(|&class| bars[class]).unwrap_or(0)
         };
         let classes: Vec<_> = chart.lines.iter().map(commonest).enumerate().collect();

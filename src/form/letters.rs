@@ -25,6 +25,19 @@ const ALIKE: f32 = 0.7;
 /// A section is compared with those of this many letters, and otherwise gets a new one.
 const LETTERS_COMPARED: usize = 52;
 
+// The scores of a cut are in bars, and were chosen on every third Nottingham tune.
+/// The share of a strain, before its ending, that may differ when it is played again.
+const MOST_DIFFERENCE: f32 = 0.2;
+/// What a bar of difference costs before the ending, and in it.
+const BODY_COST: f32 = 3.0;
+const ENDING_COST: f32 = 0.5;
+/// What a bar gains in a whole tune that is played twice, and in a strain that recurs elsewhere. In a strain that
+/// is played twice running it gains one.
+const WHOLE_TUNE_GAIN: f32 = 0.65;
+const RECURRING_GAIN: f32 = 0.6;
+/// The share that is added to a strain's price, by the bars left over from groups of four.
+const ODD_LENGTH_COST: [f32; 4] = [0.0, 0.4, 0.1, 0.4];
+
 /// A melody cut into sections, of which those that sound alike share a letter. `Display` gives the letters.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Lettering(pub Vec<Strain>);
@@ -53,7 +66,8 @@ impl Lettering {
         let mut edges = bar_lines(melody);
         let bars = outlines(melody, &edges);
         edges[0] = Quarters::ZERO;
-        let (mut models, mut strains) = (Vec::<Range<usize>>::new(), Vec::<Strain>::new());
+        let mut models: Vec<Range<usize>> = Vec::new();
+        let mut strains = Vec::new();
         for stay in viterbi::decode(&Cuts::new(&bars)).unwrap_or_default().stays {
             let length = stay.steps.len() / if stay.state == TWICE { 2 } else { 1 };
             let first = stay.steps.start..stay.steps.start + length;
@@ -61,7 +75,9 @@ impl Lettering {
                 |model: &Range<usize>| resemblance(&bars[model.clone()], &bars[first.clone()]) >= ALIKE;
             let letter =
                 Letter(models.iter().take(LETTERS_COMPARED).position(is_same).unwrap_or(models.len()));
-            models.extend((letter.0 == models.len()).then_some(first));
+            if letter.0 == models.len() {
+                models.push(first);
+            }
             let strain =
                 |start: usize| Strain { letter, time: edges[start]..edges[start + length], bars: length };
             strains.extend(stay.steps.step_by(length).map(strain));
@@ -72,7 +88,8 @@ impl Lettering {
 
 /// Where each whole bar or phrase starts, and where the last ends.
 fn bar_lines(melody: &Melody) -> Vec<Quarters> {
-    let (bars, notes) = (melody.bars(), melody.notes());
+    let bars = melody.bars();
+    let notes = melody.notes();
     let mut edges: Vec<_> = if bars.len() > 1 {
         (0..bars.len())
             .filter(|&bar| melody.bar_lead(bar) == Quarters::ZERO)
@@ -100,7 +117,8 @@ fn outlines(melody: &Melody, edges: &[Quarters]) -> Vec<Outline> {
         melody.notes().iter().map(|note| (note.onset.to_f64(), note.pitch.midi() as u8)).peekable();
     let mut pitch = 0;
     let outline = |bar: &[Quarters]| {
-        let (start, step) = (bar[0].to_f64(), (bar[1].to_f64() - bar[0].to_f64()) / 16.0);
+        let start = bar[0].to_f64();
+        let step = (bar[1].to_f64() - bar[0].to_f64()) / 16.0;
         std::array::from_fn(|sample| {
             while let Some(note) = notes.next_if(|note| note.0 <= start + (sample as f64 + 0.51) * step) {
                 pitch = note.1;
@@ -140,7 +158,8 @@ struct Cuts {
 impl Cuts {
     fn new(outlines: &[Outline]) -> Self {
         let bars = outlines.len();
-        let (mut sums, mut recurring) = (vec![0.0; (bars.min(REACH) + 1) * (bars + 1)], vec![0; bars]);
+        let mut sums = vec![0.0; (bars.min(REACH) + 1) * (bars + 1)];
+        let mut recurring = vec![0; bars];
         for (distance, sums) in sums.chunks_mut(bars + 1).enumerate().skip(1) {
             let mut run = 0;
             for bar in (0..bars - distance).rev() {
@@ -170,16 +189,16 @@ impl Cuts {
     fn twice(&self, start: usize, length: usize) -> Option<f32> {
         // First and second endings may differ freely.
         let ending = start + length - (length / 4).min(2);
-        let (body, close) =
-            (self.difference(start..ending, length), self.difference(ending..start + length, length));
-        if length < self.shortest || body > 0.2 * (ending - start) as f32 {
+        let body = self.difference(start..ending, length);
+        let close = self.difference(ending..start + length, length);
+        if length < self.shortest || body > MOST_DIFFERENCE * (ending - start) as f32 {
             return None;
         }
         // A tune played twice through is AABAAB and not AA.
         let opens_twice = |part: usize| self.difference(start..start + part - 1, part) < 0.01;
         let is_whole_tune = length > 16 || length > 8 && (4..=length / 2).any(opens_twice);
-        let worth = if is_whole_tune { 0.65 } else { 1.0 };
-        Some(2.0 * worth * length as f32 - 3.0 * body - 0.5 * close)
+        let worth = if is_whole_tune { WHOLE_TUNE_GAIN } else { 1.0 };
+        Some(2.0 * worth * length as f32 - BODY_COST * body - ENDING_COST * close)
     }
 }
 
@@ -202,10 +221,10 @@ impl Trellis for Cuts {
             TWICE => bars.len().is_multiple_of(2).then(|| self.twice(bars.start, length)).flatten(),
             RECURRING => Some(self.recurring[bars.start].min(length))
                 .filter(|&recurring| recurring >= self.shortest && 4 * recurring >= 3 * length)
-                .map(|recurring| 0.6 * recurring as f32),
+                .map(|recurring| RECURRING_GAIN * recurring as f32),
             _ => Some(0.0),
         };
-        let oddness = f32::from(length < self.shortest) + [0.0, 0.4, 0.1, 0.4][length % 4];
+        let oddness = f32::from(length < self.shortest) + ODD_LENGTH_COST[length % 4];
         gain.map_or(f64::NEG_INFINITY, |gain| (gain - self.price * (1.0 + oddness)).into())
     }
 

@@ -39,7 +39,8 @@ pub(super) fn harmony(chord: Option<Chord>, tonic: u8) -> usize {
 
 impl Likeness {
     pub(super) fn of(chart: &Chart) -> Self {
-        let (lines, count) = (&chart.lines, chart.lines.len());
+        let lines = &chart.lines;
+        let count = chart.lines.len();
         let sketch_line =
             |line: &Line| line.played().take(COMPARED_BARS).map(|bar| sketch(bar, line.tonic)).collect();
         let sketches: Vec<Vec<Sketch>> = lines.iter().map(sketch_line).collect();
@@ -49,7 +50,8 @@ impl Likeness {
         for a in 0..count {
             let used: Vec<_> = (0..HARMONIES).filter(|&harmony| shares[a][harmony] > 0.0).collect();
             for b in 0..=a {
-                let (ours, theirs) = (&sketches[a], &sketches[b]);
+                let ours = &sketches[a];
+                let theirs = &sketches[b];
                 let bars: f32 = ours.iter().zip(theirs).map(|(ours, theirs)| agreement(ours, theirs)).sum();
                 for (square, value) in [
                     (&mut whole, bars / ours.len().max(theirs.len()) as f32),

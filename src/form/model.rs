@@ -2,7 +2,7 @@
 
 use super::counts::Counts;
 use super::hmm::{Hmm, PHRASE_BARS};
-use super::network::{Network, ROWS, Vector, WIDTH};
+use super::network::{Network, WIDTH};
 use super::semi_markov::SemiMarkov;
 use super::{Error, sections};
 use crate::music::chart::{AnnotatedChart, Chart, Section, SectionClass};
@@ -11,8 +11,6 @@ use crate::music::chart::{AnnotatedChart, Chart, Section, SectionClass};
 const BUILT_IN: &[u8] = include_bytes!("billboard.model");
 /// The number changes with the features, and with the shape of the networks or counts.
 const SIGNATURE: &[u8] = b"folkgraph form model 1\n";
-/// A row of weights is kept as a scale and a signed byte for each.
-const ROW_BYTES: usize = 4 + WIDTH;
 
 /// A way to tag a chart.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
@@ -30,9 +28,17 @@ pub enum Method {
 }
 
 impl Method {
+    /// Every method.
+    pub const ALL: [Self; 4] = [Self::SemiMarkov, Self::RootHmm, Self::PhraseHmm, Self::AlwaysVerse];
+
     /// The name that users type.
     pub fn name(self) -> &'static str {
-        ["semi-markov", "root-hmm", "phrase-hmm", "always-verse"][self as usize]
+        match self {
+            Self::SemiMarkov => "semi-markov",
+            Self::RootHmm => "root-hmm",
+            Self::PhraseHmm => "phrase-hmm",
+            Self::AlwaysVerse => "always-verse",
+        }
     }
 }
 
@@ -94,35 +100,54 @@ impl Model {
     /// The model as a file holds it.
     pub fn to_bytes(mut self) -> Vec<u8> {
         let mut bytes = SIGNATURE.to_vec();
-        bytes.extend(
-            self.counts().iter().flat_map(|counts| &counts.cells).flat_map(|count| count.to_le_bytes()),
-        );
-        for row in self.semi_markov.networks.iter().flat_map(|network| &network.0) {
-            let scale = row.iter().fold(f32::MIN_POSITIVE, |most, weight| most.max(weight.abs() / 127.0));
-            bytes.extend(scale.to_le_bytes());
-            bytes.extend(row.map(|weight| ((weight / scale).round() as i8).cast_unsigned()));
+        for count in self.counts().iter().flat_map(|counts| &counts.cells) {
+            bytes.extend(count.to_le_bytes());
+        }
+        for parameter in self.semi_markov.networks.iter_mut().flat_map(Network::parameters) {
+            for row in parameter.weights().rows() {
+                write_row(row, &mut bytes);
+            }
         }
         bytes
     }
 
     /// The model that [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let (mut model, mut bytes) =
-            (Self::counted(&[]), bytes.strip_prefix(SIGNATURE).ok_or(Error::NotAModel)?);
+        let mut bytes = bytes.strip_prefix(SIGNATURE).ok_or(Error::NotAModel)?;
+        let mut model = Self::counted(&[]);
         for count in model.counts().into_iter().flat_map(|counts| &mut counts.cells) {
-            let (first, rest) = bytes.split_first_chunk().ok_or(Error::NotAModel)?;
-            (*count, bytes) = (u32::from_le_bytes(*first), rest);
+            *count = u32::from_le_bytes(take(&mut bytes)?);
         }
-        if bytes.len() != SemiMarkov::NETWORKS * ROWS * ROW_BYTES {
+        model.semi_markov.networks = vec![Network::zeros(); SemiMarkov::NETWORKS];
+        for parameter in model.semi_markov.networks.iter_mut().flat_map(Network::parameters) {
+            for row in parameter.weights_mut().rows_mut() {
+                row.copy_from_slice(&read_row(&mut bytes)?);
+            }
+        }
+        if !bytes.is_empty() {
             return Err(Error::NotAModel);
         }
-        let row = |&[a, b, c, d, ref weights @ ..]: &[u8; ROW_BYTES]| -> Vector {
-            weights.map(|weight| f32::from(weight.cast_signed()) * f32::from_le_bytes([a, b, c, d]))
-        };
-        let networks = bytes.as_chunks().0.chunks(ROWS).map(|rows| Network(rows.iter().map(row).collect()));
-        model.semi_markov.networks = networks.collect();
         Ok(model)
     }
+}
+
+/// A row of weights is kept as a scale, and a signed byte for each.
+fn write_row(row: &[f32], bytes: &mut Vec<u8>) {
+    let scale = row.iter().map(|weight| weight.abs() / f32::from(i8::MAX)).fold(f32::MIN_POSITIVE, f32::max);
+    bytes.extend(scale.to_le_bytes());
+    bytes.extend(row.iter().map(|weight| ((weight / scale).round() as i8).cast_unsigned()));
+}
+
+fn read_row(bytes: &mut &[u8]) -> Result<[f32; WIDTH], Error> {
+    let scale = f32::from_le_bytes(take(bytes)?);
+    Ok(take(bytes)?.map(|weight| f32::from(weight.cast_signed()) * scale))
+}
+
+/// Takes some bytes off the front.
+fn take<const COUNT: usize>(bytes: &mut &[u8]) -> Result<[u8; COUNT], Error> {
+    let (first, rest) = bytes.split_first_chunk().ok_or(Error::NotAModel)?;
+    *bytes = rest;
+    Ok(*first)
 }
 
 #[cfg(test)]
@@ -131,7 +156,8 @@ mod tests {
 
     #[test]
     fn only_a_whole_model_is_read() {
-        assert!(Model::built_in().is_ok());
+        assert!(Model::built_in().unwrap().to_bytes() == BUILT_IN);
+        assert_eq!(Model::from_bytes(&[BUILT_IN, &[0]].concat()).err(), Some(Error::NotAModel));
         for length in [0, 100, BUILT_IN.len() - 1] {
             assert_eq!(Model::from_bytes(&BUILT_IN[..length]).err(), Some(Error::NotAModel));
         }
@@ -142,7 +168,7 @@ mod tests {
         let model = Model::built_in().unwrap();
         for text in ["0 | N |\n0 end".to_owned(), "5 | C | x3\n".repeat(40) + "9000 end"] {
             let chart = crate::read::billboard::parse(&text).unwrap().chart;
-            for &method in <Method as clap::ValueEnum>::value_variants() {
+            for method in Method::ALL {
                 let lines = model.tag(&chart, method).into_iter().flat_map(|section| section.lines);
                 assert!(lines.eq(0..chart.lines.len()), "{method:?}");
             }

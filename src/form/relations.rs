@@ -11,6 +11,8 @@ const PLAIN: usize = 9;
 
 /// A section is followed for this many lines each way.
 const REACH: isize = 14;
+/// Weaker links cost time and say little.
+const LEAST_WEIGHT: f32 = 0.005;
 
 /// What the network takes in.
 pub(super) struct LineGraph {
@@ -31,7 +33,8 @@ pub(super) struct Link {
 
 impl LineGraph {
     pub(super) fn of(chart: &Chart) -> Self {
-        let (likeness, count) = (Likeness::of(chart), chart.lines.len());
+        let likeness = Likeness::of(chart);
+        let count = chart.lines.len();
         let seconds = chart.lines.iter().map(|line| line.seconds() as f32).collect();
         let mut graph = Self { features: features::describe(chart, &likeness), links: Vec::new(), seconds };
         for line in 0..count {
@@ -46,13 +49,16 @@ impl LineGraph {
     /// Links each line to its own section and to those on either side, and tells it its place among them.
     /// The sections are uncertain: `starts` has the probability that one starts at each line.
     pub(super) fn outline(&mut self, starts: &[f32]) {
-        let (count, sections) = (starts.len(), starts.iter().sum::<f32>());
+        let count = starts.len();
+        let sections = starts.iter().sum::<f32>();
         for line in 0..count {
-            let (mut shares, mut seconds) = ([vec![(line, 1.0)], Vec::new(), Vec::new()], [0.0; 2]);
+            let mut shares = [vec![(line, 1.0)], Vec::new(), Vec::new()];
+            let mut seconds = [0.0; 2];
             for (side, step) in [-1, 1].into_iter().enumerate() {
                 let others =
                     (1..REACH).map_while(|far| line.checked_add_signed(step * far).filter(|&at| at < count));
-                let (mut same, mut adjoining) = (1.0, 0.0);
+                let mut same = 1.0;
+                let mut adjoining = 0.0;
                 for other in others {
                     let cut = starts[other + 1 - side];
                     (same, adjoining) = (same * (1.0 - cut), adjoining * (1.0 - cut) + same * cut);
@@ -63,8 +69,8 @@ impl LineGraph {
             }
             let lines =
                 [0, 1, 2].map(|relation| self.link(line, PLAIN + relation, shares[relation].iter().copied()));
-            let (length, before) =
-                (seconds[0] + self.seconds[line] + seconds[1], starts[..=line].iter().sum::<f32>());
+            let length = seconds[0] + self.seconds[line] + seconds[1];
+            let before = starts[..=line].iter().sum::<f32>();
             self.features[(line + 1) * FEATURES - OUTLINE..][..OUTLINE].copy_from_slice(&[
                 starts[line],
                 starts.get(line + 1).map_or(1.0, |&start| start),
@@ -89,7 +95,7 @@ impl LineGraph {
         let total = others.clone().map(|(_, weight)| weight).sum::<f32>().max(1.0);
         let slot = (line * RELATIONS + relation) as u32;
         let links = others.map(|(from, weight)| Link { from: from as u32, slot, weight: weight / total });
-        self.links.extend(links.filter(|link| link.weight > 0.005));
+        self.links.extend(links.filter(|link| link.weight > LEAST_WEIGHT));
         total
     }
 
@@ -99,7 +105,9 @@ impl LineGraph {
 }
 
 fn weights(likeness: &Likeness, line: usize, other: usize) -> [f32; PLAIN] {
-    let (distance, is_earlier, is_later) = (line.abs_diff(other), other < line, other > line);
+    let distance = line.abs_diff(other);
+    let is_earlier = other < line;
+    let is_later = other > line;
     let only = |condition: bool, weight: f32| if condition { weight } else { 0.0 };
     let nearness = only((2..8).contains(&distance), 0.7_f32.powi(distance as i32));
     let resemblance = ((likeness.whole[line][other] + likeness.opening[line][other]) / 2.0).powi(4);

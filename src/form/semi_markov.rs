@@ -8,9 +8,10 @@ use std::ops::Range;
 use super::counts::Counts;
 use super::network::Network;
 use super::relations::LineGraph;
-use super::training::{self, START};
+use super::training::{self, START, TAGGERS};
 use super::{CLASSES, sections};
 use crate::music::chart::{AnnotatedChart, Chart, Section, SectionClass};
+use crate::stats::vector::{mean, softmax};
 use crate::stats::viterbi::{self, Trellis};
 
 /// Sections of more bars are counted together.
@@ -24,20 +25,23 @@ const EDGE: usize = CLASSES;
 const ORDER_WEIGHT: f64 = 0.3;
 const LENGTH_WEIGHT: f64 = 0.15;
 const START_WEIGHT: f64 = 0.7;
+/// No single line rules a class out.
+const LEAST_PROBABILITY: f64 = 1e-9;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct SemiMarkov {
-    /// The scout, and then the taggers.
+    /// The segmenter, and then the taggers.
     pub(super) networks: Vec<Network>,
     pub(super) order: Counts,
     pub(super) lengths: Counts,
 }
 
 impl SemiMarkov {
-    pub(super) const NETWORKS: usize = 1 + training::TAGGERS;
+    pub(super) const NETWORKS: usize = 1 + TAGGERS;
 
     pub(super) fn untrained() -> Self {
-        let (order, lengths) = (Counts::new(EDGE + 1, EDGE + 1), Counts::new(CLASSES, MOST_BARS + 1));
+        let order = Counts::new(EDGE + 1, EDGE + 1);
+        let lengths = Counts::new(CLASSES, MOST_BARS + 1);
         Self { networks: Vec::new(), order, lengths }
     }
 
@@ -48,10 +52,10 @@ impl SemiMarkov {
             for section in song.sections.iter().filter(|section| section.class != SectionClass::Other) {
                 let bars: usize =
                     song.chart.lines[section.lines.clone()].iter().map(|line| line.bar_count()).sum();
-                model.lengths.add(section.class as usize, bars.min(MOST_BARS));
-                model
-                    .order
-                    .add(std::mem::replace(&mut before, section.class as usize), section.class as usize);
+                let class = section.class as usize;
+                model.lengths.add(class, bars.min(MOST_BARS));
+                model.order.add(before, class);
+                before = class;
             }
             model.order.add(before, EDGE);
         }
@@ -59,10 +63,13 @@ impl SemiMarkov {
     }
 
     pub(super) fn tag(&self, chart: &Chart) -> Vec<Section> {
-        let Some((scout, taggers)) = self.networks.split_first() else { return Vec::new() };
+        let Some((segmenter, taggers)) = self.networks.split_first() else { return Vec::new() };
         let mut graph = LineGraph::of(chart);
-        training::outline(scout, &mut graph);
-        let votes: Vec<_> = taggers.iter().map(|tagger| tagger.scores(&graph)).collect();
+        training::outline(segmenter, &mut graph);
+        let mut votes: Vec<_> = taggers.iter().map(|tagger| tagger.scores(&graph)).collect();
+        for scores in votes.iter_mut().flat_map(|vote| vote.rows_mut()) {
+            softmax(&mut scores[..CLASSES]);
+        }
         let mut trellis = Sections {
             evidence: vec![[0.0; CLASSES]],
             bars: vec![0],
@@ -71,20 +78,18 @@ impl SemiMarkov {
             lengths: self.lengths.logarithms(1.0),
         };
         for (at, line) in chart.lines.iter().enumerate() {
-            let classes: Vec<_> = votes.iter().map(|scores| training::probabilities(&scores[at])).collect();
-            let evidence = |class: usize| mean(classes.iter().map(|one| one[class])).max(1e-9).ln();
+            let mean_vote = |column: usize| {
+                let each: [f32; TAGGERS] = std::array::from_fn(|tagger| votes[tagger].row(at)[column]);
+                f64::from(mean(&each))
+            };
+            let evidence = |class: usize| mean_vote(class).max(LEAST_PROBABILITY).ln();
             trellis.evidence.push(std::array::from_fn(|class| trellis.evidence[at][class] + evidence(class)));
             trellis.bars.push(trellis.bars[at] + line.bar_count());
-            trellis.starts.push(mean(votes.iter().map(|scores| scores[at][START])));
+            trellis.starts.push(mean_vote(START));
         }
         let stays = viterbi::decode(&trellis).unwrap_or_default().stays;
         sections(stays.into_iter().map(|stay| (stay.steps, stay.state)))
     }
-}
-
-fn mean(values: impl ExactSizeIterator<Item = f32>) -> f64 {
-    let count = values.len() as f64;
-    values.map(f64::from).sum::<f64>() / count
 }
 
 struct Sections {

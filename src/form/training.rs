@@ -1,8 +1,8 @@
 //! Fitting networks to annotated charts.
 //!
 //! The loss is the cross-entropy of each line's class, weighted by the root of its length, and of whether a section starts
-//! there. The optimiser is AdamW (Loshchilov and Hutter, 2019). A few hundred charts are soon learnt by heart,
-//! so each is also shown in rearranged forms, and with dropout.
+//! there. A few hundred charts are soon learnt by heart, so each is also shown in rearranged forms, and with dropout.
+//! The settings were chosen on the development share of the Billboard charts.
 
 use std::time::Duration;
 
@@ -10,9 +10,10 @@ use rayon::prelude::*;
 
 use super::CLASSES;
 use super::features::FEATURES;
-use super::network::{Network, ROWS, Vector, ZERO};
+use super::network::Network;
 use super::relations::LineGraph;
 use crate::music::chart::{AnnotatedChart, Line, Section, SectionClass};
+use crate::neural::{Adam, AdamSettings, Matrix, cross_entropy};
 
 /// Where a line's scores hold the log-odds that a section starts. The classes come before it.
 pub(super) const START: usize = CLASSES;
@@ -21,12 +22,28 @@ pub(super) const START: usize = CLASSES;
 pub(super) const TAGGERS: usize = 2;
 /// How many forms of each chart are learnt from, its own included.
 const VERSIONS: usize = 12;
-const SCOUT_EPOCHS: usize = 16;
-const EPOCHS: usize = 80;
+const SEGMENTER_EPOCHS: usize = 16;
+const TAGGER_EPOCHS: usize = 80;
 /// The charts in each step.
 const BATCH: usize = 8;
 const LEARNING_RATE: f32 = 0.004;
-const WEIGHT_DECAY: f32 = 0.2;
+/// The rate rises over the first of this many parts of the steps, and then falls to nothing.
+const WARM_UP_PARTS: f32 = 10.0;
+const OPTIMISER: AdamSettings = AdamSettings { square_memory: 0.99, epsilon: 1e-5, weight_decay: 0.2 };
+
+/// A line of this length has a weight of one in the loss.
+const USUAL_LINE_SECONDS: f32 = 8.0;
+/// A line counts as no longer than this many usual ones.
+const LONGEST_LINE: f32 = 3.0;
+
+/// A rearranged song's times are scaled by this, and by up to [`STRETCH_RANGE`] more.
+const LEAST_STRETCH: f64 = 0.8;
+const STRETCH_RANGE: f64 = 0.45;
+/// The chance that a rearranged song has its lines joined in pairs.
+const JOIN_CHANCE: f32 = 0.15;
+/// The chances that a section is left out, and that it is played twice.
+const CUT_CHANCE: f32 = 0.12;
+const REPEAT_CHANCE: f32 = 0.03;
 
 /// A chart, and the answer for each line.
 struct Example {
@@ -36,151 +53,131 @@ struct Example {
     weights: Vec<f32>,
 }
 
-/// First a scout, which learns where sections start. Then the [`TAGGERS`], which see its outline of each chart
-/// and differ only in their seeds. The scout is trained briefly, so that its outlines of these charts are
+/// First a segmenter, which learns where sections start. Then the [`TAGGERS`], which see its outline of each chart
+/// and differ only in their seeds. The segmenter is trained briefly, so that its outlines of these charts are
 /// little better than those of new ones.
 pub(super) fn train(songs: &[&AnnotatedChart]) -> Vec<Network> {
-    let versions = |(index, song): (usize, &&AnnotatedChart)| {
-        let mut random = fastrand::Rng::with_seed(index as u64);
-        let others = (1..VERSIONS).map(|_| Example::new(&rearranged(song, &mut random)));
-        others.chain([Example::new(song)]).collect()
-    };
-    let mut examples: Vec<Vec<Example>> = songs.par_iter().enumerate().map(versions).collect();
-    let mut networks = vec![fit(&examples, SCOUT_EPOCHS, TAGGERS)];
-    examples.par_iter_mut().flatten().for_each(|example| outline(&networks[0], &mut example.graph));
-    networks.par_extend((0..TAGGERS).into_par_iter().map(|seed| fit(&examples, EPOCHS, seed)));
+    let mut examples: Vec<Vec<Example>> =
+        songs.par_iter().enumerate().map(|(seed, song)| versions(song, seed)).collect();
+    let segmenter = fit(&examples, SEGMENTER_EPOCHS, TAGGERS);
+    examples.par_iter_mut().for_each(|versions| {
+        for example in versions {
+            outline(&segmenter, &mut example.graph);
+        }
+    });
+    let mut networks = vec![segmenter];
+    networks.par_extend((0..TAGGERS).into_par_iter().map(|seed| fit(&examples, TAGGER_EPOCHS, seed)));
     networks
 }
 
-/// Adds to a graph the sections that the first network expects.
-pub(super) fn outline(scout: &Network, graph: &mut LineGraph) {
-    let starts: Vec<_> = scout.scores(graph).iter().map(start_probability).collect();
+fn versions(song: &AnnotatedChart, seed: usize) -> Vec<Example> {
+    let mut random = fastrand::Rng::with_seed(seed as u64);
+    let others = (1..VERSIONS).map(|_| Example::new(&rearranged(song, &mut random)));
+    others.chain([Example::new(song)]).collect()
+}
+
+/// Adds to a graph the sections that the segmenter expects.
+pub(super) fn outline(segmenter: &Network, graph: &mut LineGraph) {
+    let starts: Vec<_> = segmenter.scores(graph).rows().map(start_probability).collect();
     graph.outline(&starts);
 }
 
-fn start_probability(scores: &Vector) -> f32 {
+fn start_probability(scores: &[f32]) -> f32 {
     1.0 / (1.0 + (-scores[START]).exp())
 }
 
 fn fit(songs: &[Vec<Example>], epochs: usize, seed: usize) -> Network {
     let mut random = fastrand::Rng::with_seed(seed as u64);
     let mut network = Network::random(&mut random);
-    let (mut optimiser, mut order) = (Adam::new(), Vec::new());
+    let mut order = Vec::new();
     for _ in 0..epochs {
         let start = order.len();
         order.extend(songs.iter().map(|versions| &versions[random.usize(..versions.len())]));
         random.shuffle(&mut order[start..]);
     }
+
+    let mut adam = Adam::new(OPTIMISER);
     let batches = order.chunks(BATCH);
     let steps = batches.len() as f32;
     for (step, batch) in batches.enumerate() {
-        let (reversed, mut gradient) = (network.reversed(), vec![ZERO; ROWS]);
         for example in batch {
-            let pass = network.run(&example.graph, &dropout(&mut random));
-            pass.add_gradient(&example.graph, &example.errors(&pass.scores), &reversed, &mut gradient);
+            let pass = network.forward(&example.graph, &dropout(&mut random));
+            network.backward(&pass, &example.gradient(&pass.scores));
         }
-        // The rate rises over the first tenth of the steps, and then falls to nothing.
-        let progress = (step as f32 + 0.5) / steps;
-        optimiser.step(&mut network, &gradient, LEARNING_RATE * (10.0 * progress).min(1.0 - progress));
+        let done = (step as f32 + 0.5) / steps;
+        adam.step(network.parameters(), LEARNING_RATE * (WARM_UP_PARTS * done).min(1.0 - done));
     }
     network
-}
-
-/// The probability of each class, from a line's scores.
-pub(super) fn probabilities(scores: &Vector) -> [f32; CLASSES] {
-    let top = scores[..CLASSES].iter().copied().fold(f32::MIN, f32::max);
-    let odds: [f32; CLASSES] = std::array::from_fn(|class| (scores[class] - top).exp());
-    let total: f32 = odds.iter().sum();
-    odds.map(|odds| odds / total)
 }
 
 impl Example {
     fn new(song: &AnnotatedChart) -> Self {
         let mut starts = vec![false; song.chart.lines.len()];
-        song.sections.iter().for_each(|section| starts[section.lines.start] = true);
-        let weights =
-            song.chart.lines.iter().map(|line| (line.seconds() as f32 / 8.0).min(3.0).sqrt()).collect();
+        for section in &song.sections {
+            starts[section.lines.start] = true;
+        }
+        let weight = |line: &Line| (line.seconds() as f32 / USUAL_LINE_SECONDS).min(LONGEST_LINE).sqrt();
+        let weights = song.chart.lines.iter().map(weight).collect();
         Self { graph: LineGraph::of(&song.chart), classes: song.classes(), starts, weights }
     }
 
-    /// The gradient of the loss for each score.
-    fn errors(&self, scores: &[Vector]) -> Vec<Vector> {
-        let mut errors = vec![ZERO; scores.len()];
-        for (line, (errors, scores)) in errors.iter_mut().zip(scores).enumerate() {
+    /// The gradient of the loss at each score.
+    fn gradient(&self, scores: &Matrix) -> Matrix {
+        let mut gradient = Matrix::zeros(scores.height(), scores.width());
+        for (line, (slopes, scores)) in gradient.rows_mut().zip(scores.rows()).enumerate() {
             let Some(class) = self.classes[line] else { continue };
-            for (index, probability) in probabilities(scores).into_iter().enumerate() {
-                errors[index] = self.weights[line] * (probability - f32::from(index == class as usize));
+            let at_classes = &mut slopes[..CLASSES];
+            at_classes.copy_from_slice(&scores[..CLASSES]);
+            cross_entropy(at_classes, class as usize);
+            for slope in at_classes {
+                *slope *= self.weights[line];
             }
-            errors[START] = start_probability(scores) - f32::from(self.starts[line]);
+            slopes[START] = start_probability(scores) - f32::from(self.starts[line]);
         }
-        errors
+        gradient
     }
 }
 
 /// A song as it might have been: at another tempo, with a section cut or played twice here and there, and
 /// perhaps written out in longer lines.
 fn rearranged(song: &AnnotatedChart, random: &mut fastrand::Rng) -> AnnotatedChart {
-    let (stretch, joins) = (0.8 + 0.45 * random.f64(), random.f32() < 0.15);
-    let (mut other, mut now) = (AnnotatedChart::default(), Duration::ZERO);
+    let stretch = LEAST_STRETCH + STRETCH_RANGE * random.f64();
+    let lines_joined = if random.f32() < JOIN_CHANCE { 2 } else { 1 };
+    let mut other = AnnotatedChart::default();
     for (index, section) in song.sections.iter().enumerate() {
         // The second section is never cut, so that something is left.
+        let may_cut = index != 1 && song.sections.len() > 1;
         let times = match random.f32() {
-            ..0.12 if index != 1 && song.sections.len() > 1 => 0,
-            0.97.. => 2,
+            draw if may_cut && draw < CUT_CHANCE => 0,
+            draw if draw >= 1.0 - REPEAT_CHANCE => 2,
             _ => 1,
         };
         for _ in 0..times {
-            let (lines, start) =
-                (&mut other.chart.lines, other.sections.last().map_or(0, |last| last.lines.end));
-            for group in song.chart.lines[section.lines.clone()].chunks(if joins { 2 } else { 1 }) {
-                let end =
-                    now + Duration::from_secs_f64(stretch * group.iter().map(Line::seconds).sum::<f64>());
-                let (bars, passes) = match group {
-                    [only] => (only.bars.clone(), only.passes),
-                    _ => (group.iter().flat_map(Line::played).cloned().collect(), 1),
-                };
-                lines.push(Line {
-                    time: std::mem::replace(&mut now, end)..end,
-                    tonic: group[0].tonic,
-                    bars,
-                    passes,
-                });
+            let lines = &mut other.chart.lines;
+            let first = lines.len();
+            for group in song.chart.lines[section.lines.clone()].chunks(lines_joined) {
+                let start = lines.last().map_or(Duration::ZERO, |last| last.time.end);
+                lines.push(joined(group, start, stretch));
             }
-            other.sections.push(Section { lines: start..lines.len(), class: section.class, name: None });
+            other.sections.push(Section { lines: first..lines.len(), class: section.class, name: None });
         }
     }
     other
+}
+
+/// Some lines as one, moved to `start` and stretched in time.
+fn joined(lines: &[Line], start: Duration, stretch: f64) -> Line {
+    let seconds: f64 = lines.iter().map(Line::seconds).sum();
+    let time = start..start + Duration::from_secs_f64(stretch * seconds);
+    let tonic = lines[0].tonic;
+    match lines {
+        [only] => Line { time, tonic, bars: only.bars.clone(), passes: only.passes },
+        _ => Line { time, tonic, bars: lines.iter().flat_map(Line::played).cloned().collect(), passes: 1 },
+    }
 }
 
 /// Drops half the features, and the same ones from every line of a song, as Gal and Ghahramani (2016) do in
 /// recurrent networks. Otherwise a line would get back from its repeats whatever it had lost.
 fn dropout(random: &mut fastrand::Rng) -> [f32; FEATURES] {
     std::array::from_fn(|_| if random.bool() { 2.0 } else { 0.0 })
-}
-
-/// The running means of each weight's gradient and of its square.
-struct Adam {
-    means: Vec<Vector>,
-    squares: Vec<Vector>,
-    steps: i32,
-}
-
-impl Adam {
-    fn new() -> Self {
-        Self { means: vec![ZERO; ROWS], squares: vec![ZERO; ROWS], steps: 0 }
-    }
-
-    fn step(&mut self, network: &mut Network, gradient: &[Vector], rate: f32) {
-        self.steps += 1;
-        let unbiased = rate * (1.0 - 0.99_f32.powi(self.steps)).sqrt() / (1.0 - 0.9_f32.powi(self.steps));
-        let kept = 1.0 - rate * WEIGHT_DECAY;
-        let moments = self.means.as_flattened_mut().iter_mut().zip(self.squares.as_flattened_mut());
-        let weights = network.0.as_flattened_mut().iter_mut().zip(gradient.as_flattened());
-        for ((weight, slope), (mean, square)) in weights.zip(moments) {
-            // The tiny terms keep idle weights' moments from becoming subnormal, which is slow.
-            *mean = 0.9 * *mean + 0.1 * slope + 1e-20;
-            *square = 0.99 * *square + 0.01 * slope * slope + 1e-12;
-            *weight = kept * *weight - unbiased * *mean / square.sqrt();
-        }
-    }
 }

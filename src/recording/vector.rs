@@ -1,6 +1,8 @@
 //! Arithmetic on slices. Sums run in a fixed number of lanes, so they vectorise and still give the same
 //! result on every processor.
 
+pub(super) use crate::stats::vector::{add_scaled, mean};
+
 const LANES: usize = 16;
 
 /// The sum of `term` over the pairs of elements.
@@ -31,12 +33,6 @@ pub(super) fn normalise(values: &mut [f32]) {
     values.iter_mut().for_each(|value| *value /= length);
 }
 
-/// Adds `weight` times `values` to `total`.
-#[inline(always)]
-pub(super) fn add_scaled(total: &mut [f32], weight: f32, values: &[f32]) {
-    total.iter_mut().zip(values).for_each(|(total, value)| *total += weight * value);
-}
-
 /// The value that a `share` of the values lie below; zero if there are none.
 pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
     let mut values: Vec<f32> = values.into_iter().collect();
@@ -58,11 +54,6 @@ pub(super) fn around<T>(values: &[T], index: usize, before: usize, after: usize)
 /// The greatest value; negative infinity if there are none.
 pub(super) fn greatest(values: &[f32]) -> f32 {
     values.iter().copied().fold(f32::NEG_INFINITY, |top, value| if value > top { value } else { top })
-}
-
-/// The mean; zero if there are no values.
-pub(super) fn mean(values: &[f32]) -> f32 {
-    sum(values) / values.len().max(1) as f32
 }
 
 /// The least value; infinity if there are none.

@@ -13,6 +13,7 @@ pub mod folds;
 pub mod metrics;
 mod probability;
 mod strata;
+pub mod vector;
 pub mod viterbi;
 
 pub use fisher::{Fisher, Table};

@@ -86,8 +86,12 @@ impl Evaluate {
         let methods = if self.method.is_empty() { Method::value_variants() } else { &self.method };
         let charts = read_charts(context, &self.paths);
         let songs: Vec<_> = charts.iter().map(|(_, song)| song).collect();
+        let progress = context.progress("Training");
         let confusions =
-            form::evaluate(&songs, methods, self.folds.into(), self.seed, &context.progress("Training"))?;
+            form::evaluate(&songs, methods, self.folds.into(), self.seed, move |done, folds| {
+                progress.set_length(folds as u64);
+                progress.set_position(done as u64);
+            })?;
         let by_class = SectionClass::KNOWN.map(|class| format!("f1_{}", class.name()));
         let columns =
             [&["method", "accuracy", "macro_f1"][..], &by_class.each_ref().map(String::as_str)].concat();

@@ -1,14 +1,20 @@
 //! Slices of a performance as the network takes them.
 
 use super::Recipe;
-use super::layers::Sparse;
-use super::network::SLICE;
 use crate::music::contour::{Cents, Frame};
+use crate::neural::Sparse;
 use crate::recording::mode::Performance;
 use crate::recording::mode::histogram::nearest_bins;
 
+/// The frames in a slice: 30 seconds.
+pub(super) const SLICE: usize = 600;
+
 /// The pitch classes of the default recipe: quarters of a semitone.
 const CLASSES: usize = 48;
+/// The most by which the default recipe detunes a slice, in cents.
+const MOST_DETUNING: f32 = 15.0;
+/// The most by which it changes the logarithm of the tempo.
+const MOST_STRETCH: f32 = 0.15;
 
 /// A performance as one recipe sees it.
 pub(super) struct Source<'a> {
@@ -20,33 +26,46 @@ pub(super) struct Source<'a> {
 impl Recipe {
     /// The channels of an input frame.
     pub(super) fn channels(self) -> usize {
-        if self == Self::PitchClass { CLASSES } else { 2 }
+        match self {
+            Self::PitchClass => CLASSES,
+            Self::Paper | Self::Region => 2,
+        }
     }
 }
 
 impl<'a> Source<'a> {
     pub fn new(performance: &'a Performance, recipe: Recipe) -> Self {
-        let tonic =
-            if recipe == Recipe::PitchClass { performance.tonic() } else { performance.commonest_pitch() };
+        let tonic = match recipe {
+            Recipe::PitchClass => performance.tonic(),
+            Recipe::Paper | Recipe::Region => performance.commonest_pitch(),
+        };
         Self { frames: performance.contour().frames(), tonic, recipe }
     }
 
     /// A slice from anywhere. The default recipe favours the opening, where a mode shows most, and changes tuning
     /// and tempo a little, so that neither gives away the performer.
     pub fn random_slice(&self, random: &mut fastrand::Rng) -> Vec<Sparse> {
-        let mut vary = |most: f32| {
-            if self.recipe == Recipe::PitchClass { most * (2.0 * random.f32() - 1.0) } else { 0.0 }
-        };
-        let (detuning, tempo) = (vary(15.0), vary(0.15).exp());
-        let start = random.f32().powi(if self.recipe == Recipe::PitchClass { 3 } else { 1 })
-            * self.frames.len().saturating_sub(SLICE) as f32;
-        self.slice(start as usize, detuning, tempo)
+        let latest = self.latest_start() as f32;
+        match self.recipe {
+            Recipe::PitchClass => {
+                let detuning = MOST_DETUNING * (2.0 * random.f32() - 1.0);
+                let tempo = (MOST_STRETCH * (2.0 * random.f32() - 1.0)).exp();
+                let start = random.f32().powi(3) * latest;
+                self.slice(start as usize, detuning, tempo)
+            }
+            Recipe::Paper | Recipe::Region => self.slice((random.f32() * latest) as usize, 0.0, 1.0),
+        }
     }
 
-    /// Slices that cover the performance from its start to its end.
-    pub fn slices(&self) -> impl Iterator<Item = Vec<Sparse>> {
-        let (count, room) = (self.frames.len().div_ceil(SLICE), self.frames.len().saturating_sub(SLICE));
-        (0..count).map(move |index| self.slice(index * room / (count - 1).max(1), 0.0, 1.0))
+    /// The frames of evenly spaced slices that cover the performance from its start to its end.
+    pub fn covering_slices(&self) -> Vec<Sparse> {
+        let count = self.frames.len().div_ceil(SLICE);
+        let gaps = count.saturating_sub(1).max(1);
+        (0..count).flat_map(|index| self.slice(index * self.latest_start() / gaps, 0.0, 1.0)).collect()
+    }
+
+    fn latest_start(&self) -> usize {
+        self.frames.len().saturating_sub(SLICE)
     }
 
     /// A performance that is too short goes round again.

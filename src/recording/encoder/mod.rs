@@ -16,20 +16,24 @@
 //! ```
 
 mod input;
-mod layers;
+mod loss;
 mod network;
-mod pooling;
 #[cfg(test)]
 mod tests;
 
-use candle_core::{Device, Tensor, Var};
-use candle_nn::{AdamW, Optimizer, ParamsAdamW, loss};
+use rayon::prelude::*;
 
-use self::input::Source;
-use self::layers::with_values;
-use self::network::{Network, OUTPUTS, random_weights};
+use self::input::{SLICE, Source};
+use self::network::{Network, OUTPUTS};
 use super::mode::Performance;
-use super::vector::{add_scaled, normalise};
+use super::vector::normalise;
+use crate::neural::{Adam, AdamSettings, Dense, Moments};
+use crate::stats::vector::add_scaled;
+
+/// Under the default recipe, a slice's weight in an embedding falls by this power of e from start to end.
+const FADING: f32 = 4.0;
+/// What every slice weighs besides.
+const LEAST_WEIGHT: f32 = 0.1;
 
 /// What the network is shown, and what it is asked to learn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -49,12 +53,35 @@ impl Recipe {
 
     /// The name that users type.
     pub fn name(self) -> &'static str {
-        ["pitch-class", "paper", "region"][self as usize]
+        match self {
+            Self::PitchClass => "pitch-class",
+            Self::Paper => "paper",
+            Self::Region => "region",
+        }
     }
 
     /// The songs in a batch.
     fn batch(self) -> usize {
-        if self == Self::PitchClass { 48 } else { 128 }
+        match self {
+            Self::PitchClass => 48,
+            Self::Paper | Self::Region => 128,
+        }
+    }
+
+    /// The slices of each song in a batch.
+    fn slices_per_song(self) -> usize {
+        match self {
+            Self::PitchClass | Self::Paper => 2,
+            Self::Region => 1,
+        }
+    }
+
+    /// The learning rate when a share of the steps are done.
+    fn learning_rate(self, done: f32) -> f32 {
+        match self {
+            Self::PitchClass => 0.002 * (1.0 - done),
+            Self::Paper | Self::Region => 0.001,
+        }
     }
 }
 
@@ -89,9 +116,6 @@ pub enum Error {
     /// Stored weights do not fit the network.
     #[error("the stored encoder is from another version of folkgraph; train it again")]
     Foreign,
-    /// Arithmetic failed.
-    #[error(transparent)]
-    Tensor(#[from] candle_core::Error),
 }
 
 /// A trained network.
@@ -112,34 +136,37 @@ impl Encoder {
         let Training { recipe, steps, seed } = training;
         let mut songs = songs(performances, regions, recipe)?;
         let mut random = fastrand::Rng::with_seed(seed);
-        let network = Network::new(recipe.channels(), &mut random)?;
-        let region_count = songs.iter().map(|(_, region)| *region as usize + 1).max().unwrap_or(1);
-        let namer = Var::from_tensor(&random_weights(OUTPUTS, region_count, &mut random)?)?;
-        let weights = network.0.values().chain([&namer]).cloned().collect();
-        let mut adam =
-            AdamW::new(weights, ParamsAdamW { lr: 0.001, weight_decay: 0.0, ..ParamsAdamW::default() })?;
+        let mut network = Network::random(recipe.channels(), &mut random);
+        let region_count = songs.iter().map(|song| song.region + 1).max().unwrap_or(1);
+        let mut classifier = Dense::random(OUTPUTS, region_count, &mut random);
+        let mut adam = Adam::new(AdamSettings::default());
 
         for step in 0..steps {
             random.shuffle(&mut songs);
             let batch = &songs[..recipe.batch().min(songs.len())];
-            let slices =
-                batch.iter().cycle().take(batch.len() * if recipe == Recipe::Region { 1 } else { 2 });
-            let frames =
-                slices.map(|(source, _)| source.random_slice(&mut random)).collect::<Vec<_>>().concat();
-            let embeddings = network.forward(frames, true)?;
-            let loss = match recipe {
-                Recipe::PitchClass => {
-                    adam.set_learning_rate(0.002 * (1.0 - step as f64 / steps as f64));
-                    info_nce(&cosines(&embeddings)?)?
+            let mut frames = Vec::new();
+            for _ in 0..recipe.slices_per_song() {
+                for song in batch {
+                    frames.extend(song.source.random_slice(&mut random));
                 }
-                Recipe::Paper => hinge(&cosines(&embeddings)?)?,
+            }
+
+            let pass = network.forward(&frames, SLICE, Moments::Batch);
+            let loss = match recipe {
+                Recipe::PitchClass => loss::contrastive(&pass.embeddings, loss::info_nce),
+                Recipe::Paper => loss::contrastive(&pass.embeddings, loss::hinge),
                 Recipe::Region => {
-                    let regions = Tensor::from_iter(batch.iter().map(|(_, region)| *region), &Device::Cpu)?;
-                    loss::cross_entropy(&embeddings.matmul(&namer)?, &regions)?
+                    let regions: Vec<usize> = batch.iter().map(|song| song.region).collect();
+                    loss::classification(&pass.embeddings, &regions, &mut classifier)
                 }
             };
-            adam.backward_step(&loss)?;
-            progress(loss.to_scalar()?);
+            network.backward(&pass, &loss.gradient);
+            network.track_moments(&pass);
+
+            let mut parameters = network.parameters();
+            parameters.push(&mut classifier.parameter);
+            adam.step(parameters, recipe.learning_rate(step as f32 / steps as f32));
+            progress(loss.value);
         }
         Ok(Self { recipe, network })
     }
@@ -151,14 +178,16 @@ impl Encoder {
 
     /// The mean direction of a performance's slices. The default recipe weighs the opening most.
     pub fn embed(&self, performance: &Performance) -> Result<Vec<f32>, Error> {
-        let slices: Vec<_> = Source::new(performance, self.recipe).slices().collect();
-        let fading = if self.recipe == Recipe::PitchClass { 4.0 / slices.len() as f32 } else { 0.0 };
+        let frames = Source::new(performance, self.recipe).covering_slices();
+        let mut embeddings = self.network.forward(&frames, SLICE, Moments::Running).embeddings;
+        let fading = match self.recipe {
+            Recipe::PitchClass => FADING / embeddings.height() as f32,
+            Recipe::Paper | Recipe::Region => 0.0,
+        };
         let mut total = vec![0.0; OUTPUTS];
-        for (index, mut embedding) in
-            self.network.forward(slices.concat(), false)?.to_vec2()?.into_iter().enumerate()
-        {
-            normalise(&mut embedding);
-            add_scaled(&mut total, 0.1 + (-fading * index as f32).exp(), &embedding);
+        for (slice, embedding) in embeddings.rows_mut().enumerate() {
+            normalise(embedding);
+            add_scaled(&mut total, LEAST_WEIGHT + (-fading * slice as f32).exp(), embedding);
         }
         normalise(&mut total);
         Ok(total)
@@ -166,72 +195,63 @@ impl Encoder {
 
     /// The embedding of each performance.
     pub fn embed_all(&self, performances: &[Performance]) -> Result<Vec<Vec<f32>>, Error> {
-        // One at a time: candle's threads would otherwise start one embedding inside another.
-        performances.iter().map(|performance| self.embed(performance)).collect()
+        performances.par_iter().map(|performance| self.embed(performance)).collect()
     }
 
-    /// The weights as little-endian numbers, in order of name.
+    /// The weights as little-endian numbers.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
-        for tensor in self.network.0.values() {
-            with_values(tensor, |values| bytes.extend(values.iter().flat_map(|value| value.to_le_bytes())))?;
+        for parameter in self.network.clone().parameters() {
+            bytes.extend(parameter.weights().values().iter().flat_map(|weight| weight.to_le_bytes()));
         }
         Ok(bytes)
     }
 
     /// The reverse of [`to_bytes`](Self::to_bytes).
-    pub fn from_bytes(recipe: Recipe, bytes: &[u8]) -> Result<Self, Error> {
-        let network = Network::new(recipe.channels(), &mut fastrand::Rng::with_seed(0))?;
-        if bytes.len() != network.0.values().map(|tensor| 4 * tensor.elem_count()).sum::<usize>() {
-            return Err(Error::Foreign);
+    pub fn from_bytes(recipe: Recipe, mut bytes: &[u8]) -> Result<Self, Error> {
+        let mut network = Network::random(recipe.channels(), &mut fastrand::Rng::with_seed(0));
+        for parameter in network.parameters() {
+            for weight in parameter.weights_mut().values_mut() {
+                let (first, rest) = bytes.split_first_chunk().ok_or(Error::Foreign)?;
+                *weight = f32::from_le_bytes(*first);
+                bytes = rest;
+            }
         }
-        let mut values = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        for tensor in network.0.values() {
-            let stored = values.by_ref().take(tensor.elem_count()).collect();
-            tensor.set(&Tensor::from_vec(stored, tensor.shape(), &Device::Cpu)?)?;
+        if !bytes.is_empty() {
+            return Err(Error::Foreign);
         }
         Ok(Self { recipe, network })
     }
 }
 
-/// The performances that a recipe can learn from, each with its region.
+/// A performance to learn from.
+struct Song<'a> {
+    source: Source<'a>,
+    /// Zero unless the recipe is [`Recipe::Region`].
+    region: usize,
+}
+
+/// The performances that a recipe can learn from.
 fn songs<'a>(
     performances: &'a [Performance],
     regions: &[Option<usize>],
     recipe: Recipe,
-) -> Result<Vec<(Source<'a>, u32)>, Error> {
-    let region =
-        |index: usize| if recipe == Recipe::Region { regions.get(index).copied().flatten() } else { Some(0) };
-    let songs: Vec<_> = (performances.iter().enumerate())
-        .filter_map(|(index, performance)| Some((Source::new(performance, recipe), region(index)? as u32)))
-        .collect();
-    if recipe == Recipe::Region && songs.iter().all(|(_, region)| *region == songs[0].1) {
+) -> Result<Vec<Song<'a>>, Error> {
+    let mut songs = Vec::new();
+    for (index, performance) in performances.iter().enumerate() {
+        let region = match recipe {
+            Recipe::Region => regions.get(index).copied().flatten(),
+            Recipe::PitchClass | Recipe::Paper => Some(0),
+        };
+        if let Some(region) = region {
+            songs.push(Song { source: Source::new(performance, recipe), region });
+        }
+    }
+    if recipe == Recipe::Region && songs.iter().all(|song| song.region == songs[0].region) {
         return Err(Error::TooFewRegions);
     }
-    if songs.len() < 2 { Err(Error::TooFewRecordings) } else { Ok(songs) }
-}
-
-/// The cosine of each embedding in the first half with each in the second; a song meets itself on the diagonal.
-fn cosines(embeddings: &Tensor) -> candle_core::Result<Tensor> {
-    let lengths = (embeddings.sqr()?.sum_keepdim(1)? + 1e-12)?.sqrt()?;
-    let halves = embeddings.broadcast_div(&lengths)?.chunk(2, 0)?;
-    halves[0].matmul(&halves[1].t()?)
-}
-
-/// The loss in picking each slice's partner out of the batch (van den Oord, Li and Vinyals, 2018).
-fn info_nce(cosines: &Tensor) -> candle_core::Result<Tensor> {
-    const TEMPERATURE: f64 = 0.2;
-    let logits = (cosines / TEMPERATURE)?;
-    let partners = Tensor::arange(0, cosines.dim(0)? as u32, &Device::Cpu)?;
-    (loss::cross_entropy(&logits, &partners)? + loss::cross_entropy(&logits.t()?.contiguous()?, &partners)?)?
-        / 2.0
-}
-
-/// The mean amount by which another song's slice comes within the margin of a slice's partner.
-fn hinge(cosines: &Tensor) -> candle_core::Result<Tensor> {
-    const MARGIN: f64 = 0.4;
-    let count = cosines.dim(0)?;
-    let same = Tensor::eye(count, cosines.dtype(), &Device::Cpu)?;
-    let shortfalls = (cosines.broadcast_sub(&(cosines * &same)?.sum_keepdim(1)?)? + MARGIN)?.relu()?;
-    (shortfalls * (1.0 - same)?)?.sum_all()? / (count * (count - 1)) as f64
+    if songs.len() < 2 {
+        return Err(Error::TooFewRecordings);
+    }
+    Ok(songs)
 }

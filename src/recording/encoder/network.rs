@@ -1,98 +1,107 @@
 //! The paper's network: four blocks of convolution, attention pooling over time, and a linear map.
 
-use std::collections::BTreeMap;
-
-use candle_core::{Device, Error, Result, Tensor, Var};
-
-use super::layers::{KERNEL, Sparse, SparseConvolution, Unfold, with_values};
-use super::pooling::{NormalisedPooling, moments};
-
-/// The frames in a slice: 30 seconds.
-pub(super) const SLICE: usize = 600;
+use crate::neural::{
+    Attended, Attention, Dense, KERNEL, Matrix, Moments, NormalisedPooling, Parameter, Pooled, Sparse,
+    SparseConvolution, fold, unfold,
+};
 
 /// The numbers in an embedding.
 pub(super) const OUTPUTS: usize = 256;
 
-/// The channels and pooling of each block.
-const BLOCKS: [(usize, usize); 4] = [(64, 5), (128, 4), (256, 4), (OUTPUTS, 1)];
+const BLOCKS: usize = 4;
+/// The channels that each block gives.
+const CHANNELS: [usize; BLOCKS] = [64, 128, 256, OUTPUTS];
+/// The frames that each block pools into one.
+const POOLS: [usize; BLOCKS] = [5, 4, 4, 1];
 const HEADS: usize = 8;
 
-/// Named tensors: the weights, and each block's running moments, which no gradient reaches.
-pub(super) struct Network(pub BTreeMap<String, Var>);
+#[derive(Debug, Clone)]
+pub(super) struct Network {
+    first_convolution: SparseConvolution,
+    /// Each lies between two poolings.
+    convolutions: [Dense; BLOCKS - 1],
+    poolings: [NormalisedPooling; BLOCKS],
+    attention: Attention,
+    output: Dense,
+}
 
-/// A matrix of random weights, bounded as PyTorch bounds them.
-pub(super) fn random_weights(inputs: usize, outputs: usize, random: &mut fastrand::Rng) -> Result<Tensor> {
-    let weights = (0..inputs * outputs).map(|_| (2.0 * random.f32() - 1.0) / (inputs as f32).sqrt());
-    Tensor::from_vec(weights.collect(), (inputs, outputs), &Device::Cpu)
+/// What a forward pass computed. The backward pass needs all of it.
+pub(super) struct Pass<'a> {
+    frames: &'a [Sparse],
+    length: usize,
+    /// The input of each convolution after the first.
+    unfolded: Vec<Matrix>,
+    blocks: Vec<Pooled>,
+    attended: Attended,
+    /// A row for each slice.
+    pub embeddings: Matrix,
 }
 
 impl Network {
-    pub fn new(mut channels: usize, random: &mut fastrand::Rng) -> Result<Self> {
-        let mut tensors = Vec::new();
-        for (block, (width, _)) in BLOCKS.into_iter().enumerate() {
-            let rows = |a: f32, b: f32| {
-                Tensor::from_vec([vec![a; width], vec![b; width]].concat(), (2, width), &Device::Cpu)
-            };
-            tensors.push((format!("convolution{block}"), random_weights(KERNEL * channels, width, random)?));
-            tensors.push((format!("affine{block}"), rows(1.0, 0.0)?));
-            tensors.push((format!("moments{block}"), rows(0.0, 1.0)?));
-            channels = width;
+    /// A network for frames of some channels.
+    pub fn random(channels: usize, random: &mut fastrand::Rng) -> Self {
+        Self {
+            first_convolution: SparseConvolution::random(channels, CHANNELS[0], random),
+            convolutions: std::array::from_fn(|before| {
+                Dense::random(KERNEL * CHANNELS[before], CHANNELS[before + 1], random)
+            }),
+            poolings: std::array::from_fn(|block| NormalisedPooling::new(CHANNELS[block], POOLS[block])),
+            attention: Attention::random(OUTPUTS, HEADS, random),
+            output: Dense::random(OUTPUTS, OUTPUTS, random),
         }
-        for (name, outputs) in [("keys", OUTPUTS), ("contexts", HEADS), ("output", OUTPUTS)] {
-            tensors.push((name.to_owned(), random_weights(OUTPUTS, outputs, random)?));
-        }
-        tensors
-            .into_iter()
-            .map(|(name, tensor)| Ok((name, Var::from_tensor(&tensor)?)))
-            .collect::<Result<_>>()
-            .map(Self)
     }
 
-    fn get(&self, name: &str) -> Result<&Var> {
-        self.0.get(name).ok_or_else(|| Error::msg(format!("the network has no tensor `{name}`")))
+    /// Every parameter, in the order in which a store keeps them.
+    pub fn parameters(&mut self) -> Vec<&mut Parameter> {
+        let poolings = self.poolings.iter_mut();
+        let (affines, running_moments): (Vec<_>, Vec<_>) =
+            poolings.map(|pooling| (&mut pooling.affine, &mut pooling.running_moments)).unzip();
+        let mut parameters = affines;
+        parameters.push(&mut self.attention.contexts.parameter);
+        parameters.push(&mut self.first_convolution.parameter);
+        parameters.extend(self.convolutions.iter_mut().map(|convolution| &mut convolution.parameter));
+        parameters.push(&mut self.attention.keys.parameter);
+        parameters.extend(running_moments);
+        parameters.push(&mut self.output.parameter);
+        parameters
     }
 
-    /// An embedding for each [`SLICE`] of the frames. In training, blocks are normalised by the moments of this
-    /// batch, and their running moments follow.
-    pub fn forward(&self, frames: Vec<Sparse>, training: bool) -> Result<Tensor> {
-        let first = SparseConvolution { frames, length: SLICE };
-        let mut table = self.get("convolution0")?.apply_op1(first)?;
-        let mut length = SLICE;
-        for (block, (width, pool)) in BLOCKS.into_iter().enumerate() {
-            let get = |kind: &str| self.get(&format!("{kind}{block}"));
-            if block > 0 {
-                table = table.apply_op1(Unfold { length })?.matmul(get("convolution")?)?;
-            }
-            let running = get("moments")?;
-            let moments = if training {
-                let batch = with_values(&table, |values| moments(values, width))?;
-                let share = (Tensor::from_slice(&batch, (2, width), &Device::Cpu)? * 0.1)?;
-                running.set(&((running.detach() * 0.9)? + share)?)?;
-                batch
-            } else {
-                with_values(running, <[f32]>::to_vec)?
-            };
-            table = table.apply_op2(get("affine")?, NormalisedPooling { moments, length, pool })?;
-            length /= pool;
+    /// Embeds each slice of `length` frames.
+    pub fn forward<'a>(&self, frames: &'a [Sparse], length: usize, moments: Moments) -> Pass<'a> {
+        let convolved = self.first_convolution.forward(frames, length);
+        let mut blocks = vec![self.poolings[0].forward(convolved, length, moments)];
+        let mut unfolded = Vec::new();
+        for block in 1..BLOCKS {
+            let before = &blocks[block - 1];
+            let input = unfold(&before.output, before.length());
+            let convolved = self.convolutions[block - 1].forward(&input);
+            blocks.push(self.poolings[block].forward(convolved, before.length(), moments));
+            unfolded.push(input);
         }
-        self.attend(&table, length)?.matmul(self.get("output")?)
+        let last = &blocks[BLOCKS - 1];
+        let attended = self.attention.forward(&last.output, last.length());
+        let embeddings = self.output.forward(&attended.output);
+        Pass { frames, length, unfolded, blocks, attended, embeddings }
     }
 
-    /// Pools each slice over time. Each head weighs the moments in its own way, for its own share of channels.
-    fn attend(&self, table: &Tensor, length: usize) -> Result<Tensor> {
-        let slices = table.dim(0)? / length;
-        let scores = table.matmul(self.get("keys")?)?.tanh()?.matmul(self.get("contexts")?)?;
-        let weights = candle_nn::ops::softmax(&scores.reshape((slices, length, HEADS))?, 1)?;
-        // Products with constant matrices spread and sum far faster than candle's broadcasts.
-        let spread: Vec<f32> = (0..HEADS * OUTPUTS)
-            .map(|cell| f32::from(cell / OUTPUTS == cell % OUTPUTS * HEADS / OUTPUTS))
-            .collect();
-        let weights = weights.reshape(((), HEADS))?.matmul(&Tensor::from_vec(
-            spread,
-            (HEADS, OUTPUTS),
-            &Device::Cpu,
-        )?)?;
-        let ones = Tensor::ones((slices, 1, length), table.dtype(), &Device::Cpu)?;
-        ones.matmul(&(table * weights)?.reshape((slices, length, OUTPUTS))?)?.reshape((slices, OUTPUTS))
+    /// Gives each parameter its gradient, from that at the embeddings.
+    pub fn backward(&mut self, pass: &Pass<'_>, gradient: &Matrix) {
+        let Pass { frames, length, unfolded, blocks, attended, .. } = pass;
+        let at_attended = self.output.backward(&attended.output, gradient);
+        let mut at_pooled = self.attention.backward(&blocks[BLOCKS - 1].output, attended, &at_attended);
+        for block in (1..BLOCKS).rev() {
+            let at_convolved = self.poolings[block].backward(&blocks[block], &at_pooled);
+            let at_unfolded = self.convolutions[block - 1].backward(&unfolded[block - 1], &at_convolved);
+            at_pooled = fold(&at_unfolded, blocks[block - 1].length());
+        }
+        let at_convolved = self.poolings[0].backward(&blocks[0], &at_pooled);
+        self.first_convolution.backward_to_weights(frames, *length, &at_convolved);
+    }
+
+    /// Moves each block's running moments towards those of a batch.
+    pub fn track_moments(&mut self, batch: &Pass<'_>) {
+        for (pooling, pooled) in self.poolings.iter_mut().zip(&batch.blocks) {
+            pooling.track_moments(pooled);
+        }
     }
 }

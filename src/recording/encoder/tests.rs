@@ -1,53 +1,116 @@
-use super::layers::{Sparse, SparseConvolution, Unfold};
-use super::pooling::{NormalisedPooling, moments};
+use super::loss::{Loss, classification, contrastive, hinge, info_nce};
 use super::*;
+use crate::music::contour::{Cents, Contour, Frame, Hertz};
+use crate::neural::testing::{assert_gradient, assert_gradients, linear_loss};
+use crate::neural::{Matrix, Sparse};
 use crate::recording::synthetic::sung;
 
-fn assert_close(ours: &Tensor, theirs: &Tensor) {
-    let gap: f32 = (ours - theirs).unwrap().abs().unwrap().max_all().unwrap().to_scalar().unwrap();
-    assert!(gap < 1e-3, "{gap}");
+/// Forty seconds of a wandering melody with rests, which make two slices.
+fn performance(song: usize) -> Performance {
+    let frame = |index: usize| match index % 50 {
+        0..4 => Frame::SILENT,
+        _ => Frame::sure(Cents((6000 + index / (7 + song) * (3 + song) % 11 * 100 + index % 3 * 9) as f32)),
+    };
+    Performance::new(&Contour::at_rate(20, (0..800).map(frame).collect()), Some(Hertz(262.0))).unwrap()
 }
 
-/// Two slices of seven frames go through two blocks, once by our operations and once by candle's.
+/// A stored encoder with made-up weights. Real ones take two megabytes.
+fn stored_weights(channels: usize) -> Vec<u8> {
+    let gains_and_biases = (2 * 704, -0.5..1.5);
+    let contexts = (256 * 8, -0.5..0.5);
+    let convolutions = (3 * (channels * 64 + 64 * 128 + 128 * 256 + 256 * 256), -0.1..0.1);
+    let keys = (256 * 256, -0.1..0.1);
+    let moments = (2 * 704, 0.01..0.2);
+    let output = (256 * 256, -0.1..0.1);
+    let mut state = 1_u32;
+    let mut bytes = Vec::new();
+    for (count, range) in [gains_and_biases, contexts, convolutions, keys, moments, output] {
+        for _ in 0..count {
+            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            let weight: f32 = range.start + (range.end - range.start) * (state as f32 / u32::MAX as f32);
+            bytes.extend(weight.to_le_bytes());
+        }
+    }
+    bytes
+}
+
+fn assert_close(actual: impl IntoIterator<Item = f32>, expected: &[f32], tolerance: f32) {
+    let actual: Vec<f32> = actual.into_iter().collect();
+    assert_eq!(actual.len(), expected.len());
+    let is_close =
+        actual.iter().zip(expected).all(|(actual, expected)| (actual - expected).abs() < tolerance);
+    assert!(is_close, "{actual:?} is not {expected:?}");
+}
+
+/// The expected numbers are every 32nd of those that version 0.1.0 gives.
 #[test]
-fn the_layers_and_their_gradients_agree_with_candles_own() -> candle_core::Result<()> {
+fn a_stored_encoder_keeps_its_embeddings() {
+    let pitch_class = [-0.111422, 0.037553, 0.012914, -0.027842, -0.030727, -0.045400, -0.092649, -0.068225];
+    let paper = [0.052349, -0.091842, 0.061722, -0.056380, 0.092563, 0.051451, 0.019953, -0.106738];
+    for (recipe, expected) in [(Recipe::PitchClass, pitch_class), (Recipe::Paper, paper)] {
+        let bytes = stored_weights(recipe.channels());
+        let encoder = Encoder::from_bytes(recipe, &bytes).unwrap();
+        assert_close(encoder.embed(&performance(0)).unwrap().into_iter().step_by(32), &expected, 1e-5);
+        assert!(encoder.to_bytes().unwrap() == bytes);
+        assert!(matches!(Encoder::from_bytes(recipe, &[bytes, vec![0]].concat()), Err(Error::Foreign)));
+    }
+}
+
+/// The expected losses come from candle 0.9's automatic differentiation and AdamW, on the same weights and slices.
+#[test]
+fn training_takes_the_steps_that_a_tensor_library_takes() {
+    let performances = [0, 1, 2].map(performance);
+    for (recipe, expected) in [
+        (Recipe::PitchClass, [0.72791, 0.04504, 0.00338, 0.06146]),
+        (Recipe::Paper, [0.20911, 0.19522, 0.30447, 0.06746]),
+        (Recipe::Region, [0.67275, 0.67614, 0.29880, 0.26885]),
+    ] {
+        let mut losses = Vec::new();
+        let training = Training { recipe, steps: 4, seed: 1 };
+        Encoder::train(&performances, &[Some(0), Some(1), Some(0)], training, |loss| losses.push(loss))
+            .unwrap();
+        assert_close(losses, &expected, 1e-3);
+    }
+}
+
+#[test]
+fn the_gradient_of_the_network_agrees_with_finite_differences() {
+    // The poolings leave frames over, and three for attention.
+    const LENGTH: usize = 263;
     let mut random = fastrand::Rng::with_seed(1);
     let frames: Vec<Sparse> =
-        (0..14).map(|_| [(0, random.f32()), (random.usize(1..3), random.f32())]).collect();
-    let mut variable = |rows, columns| Var::from_tensor(&random_weights(rows, columns, &mut random)?);
-    let (first, affine, second) = (variable(9, 4)?, variable(2, 4)?, variable(12, 5)?);
+        (0..2 * LENGTH).map(|_| [(0, random.f32()), (random.usize(1..3), random.f32())]).collect();
+    let slopes = Matrix::random(2, OUTPUTS, 1.0, &mut random);
+    let mut network = Network::random(3, &mut random);
 
-    let table = first.apply_op1(SparseConvolution { frames: frames.clone(), length: 7 })?;
-    let moments = with_values(&table, |values| moments(values, 4))?;
-    let pooled = table.apply_op2(&affine, NormalisedPooling { moments, length: 7, pool: 2 })?;
-    let ours = pooled.apply_op1(Unfold { length: 3 })?.matmul(&second)?;
-
-    let convolve = |table: &Tensor, weights: &Tensor| {
-        let (length, padded) =
-            (table.dim(0)? / 2, table.reshape((2, (), table.dim(1)?))?.pad_with_zeros(1, 1, 1)?);
-        let taps =
-            (0..3).map(|tap| padded.narrow(1, tap, length)).collect::<candle_core::Result<Vec<_>>>()?;
-        Tensor::cat(&taps, 2)?.reshape((2 * length, ()))?.matmul(weights)
+    let pass = network.forward(&frames, LENGTH, Moments::Batch);
+    network.backward(&pass, &slopes);
+    let loss = |network: &Network| {
+        linear_loss(&network.forward(&frames, LENGTH, Moments::Batch).embeddings, &slopes)
     };
-    let cells = frames.iter().flat_map(|[a, b]| [a.1, f32::from(b.0 == 1) * b.1, f32::from(b.0 == 2) * b.1]);
-    let table = convolve(&Tensor::from_iter(cells, &Device::Cpu)?.reshape((14, 3))?, &first)?;
-    let centred = table.broadcast_sub(&table.mean_keepdim(0)?)?;
-    let standard = centred.broadcast_div(&(centred.sqr()?.mean_keepdim(0)? + 1e-5)?.sqrt()?)?;
-    let active = standard.broadcast_mul(&affine.get(0)?)?.broadcast_add(&affine.get(1)?)?.relu()?;
-    let theirs = convolve(&active.reshape((2, 7, 4))?.narrow(1, 0, 6)?.reshape((6, 2, 4))?.max(1)?, &second)?;
+    // All but the running moments of the four blocks.
+    assert_eq!(assert_gradients(&mut network, Network::parameters, loss), network.parameters().len() - 4);
+}
 
-    assert_close(&ours, &theirs);
-    let (ours, theirs) = (ours.sqr()?.sum_all()?.backward()?, theirs.sqr()?.sum_all()?.backward()?);
-    for weights in [&first, &affine, &second] {
-        assert_close(ours.get(weights).unwrap(), theirs.get(weights).unwrap());
+#[test]
+fn the_gradient_of_each_loss_agrees_with_finite_differences() {
+    // With this seed no pair lies on the kink of the hinge, where there is no gradient.
+    let mut random = fastrand::Rng::with_seed(2);
+    let embeddings = Matrix::random(6, 5, 1.0, &mut random);
+    let classifier = Dense::random(5, 3, &mut random);
+    let losses: [&dyn Fn(&Matrix) -> Loss; 3] = [
+        &|embeddings| contrastive(embeddings, info_nce),
+        &|embeddings| contrastive(embeddings, hinge),
+        &|embeddings| classification(embeddings, &[0, 1, 2, 2, 1, 1], &mut classifier.clone()),
+    ];
+    for loss in losses {
+        assert_gradient(&embeddings, &loss(&embeddings).gradient, |moved| loss(moved).value);
     }
-    Ok(())
 }
 
 #[test]
 fn the_hinge_counts_only_other_songs_within_the_margin() {
-    let cosines = Tensor::new(&[[0.9_f32, 0.7], [0.1, 0.8]], &Device::Cpu).unwrap();
-    assert!((hinge(&cosines).unwrap().to_scalar::<f32>().unwrap() - 0.1).abs() < 1e-6);
+    assert_close([hinge(&Matrix::new(2, vec![0.9, 0.7, 0.1, 0.8])).value], &[0.1], 1e-6);
 }
 
 #[test]
