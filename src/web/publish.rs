@@ -1,11 +1,19 @@
 //! Sending the archive's graphs to another server, by the Graph Store Protocol.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use oxigraph::io::RdfFormat;
+use ureq::tls::TlsConfig;
 
 use crate::archive::{self, Graph};
 use crate::store::Quad;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
+/// How much of a server's refusal is repeated.
+const MESSAGE_CHARACTERS: usize = 200;
 
 /// Why a graph did not arrive.
 #[derive(Debug, thiserror::Error)]
@@ -42,11 +50,16 @@ pub struct Publisher {
 impl Publisher {
     /// A client of the server at `url`, with `name:password` or a bearer token if it wants one.
     pub fn new(url: &str, user: Option<&str>, token: Option<&str>) -> Self {
+        // ring builds in a fraction of the time that ureq's own choice, AWS-LC, takes.
+        #[allow(deprecated, reason = "it lacks only the post-quantum key exchanges")]
+        let ciphers = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers).build();
         // A redirect could take the data, or the credentials, somewhere that the user did not name.
         let config = ureq::Agent::config_builder()
+            .tls_config(tls)
             .max_redirects(0)
             .http_status_as_error(false)
-            .timeout_connect(Some(std::time::Duration::from_secs(30)));
+            .timeout_connect(Some(CONNECT_TIMEOUT));
         let basic = user.map(|user| format!("Basic {}", BASE64_STANDARD.encode(user)));
         Self {
             agent: config.build().into(),
@@ -74,8 +87,8 @@ impl Publisher {
         if response.status().is_success() || quads.is_empty() && response.status() == 404 {
             return Ok(());
         }
-        let message =
-            response.body_mut().read_to_string().unwrap_or_default().trim().chars().take(200).collect();
+        let answer = response.body_mut().read_to_string().unwrap_or_default();
+        let message = answer.trim().chars().take(MESSAGE_CHARACTERS).collect();
         Err(PublishError::Rejected { graph: name.to_owned(), status: response.status().as_u16(), message })
     }
 }
