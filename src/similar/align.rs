@@ -114,7 +114,8 @@ pub(super) fn scores(query: &Line<'_>, others: &[Line<'_>]) -> Vec<f32> {
     scores
 }
 
-#[inline(always)]
+/// A function of its own, because it is not vectorised when it is inlined into [`scores`].
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn fill_row(columns: &mut [Column], row: usize, note: Features) {
     let (mut diagonal, mut left) = ([leading_gap(row); LANES], [leading_gap(row + 1); LANES]);
     let mut gap_across = [IMPOSSIBLE; LANES];
