@@ -40,6 +40,7 @@ pub mod intake;
 pub mod labels;
 pub mod mine;
 pub mod music;
+mod neural;
 pub mod progress;
 pub mod read;
 pub mod recording;

@@ -1,16 +1,20 @@
 //! Sending the archive's graphs to another server, by the Graph Store Protocol.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use oxigraph::io::RdfFormat;
 use serde::Serialize;
+use ureq::tls::TlsConfig;
 
 use super::{Archive, Error, Parts};
 use crate::graph::Graph;
 use crate::store::Quad;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A Graph Store Protocol server.
 #[derive(Debug, Clone, Default)]
@@ -75,6 +79,16 @@ impl Archive {
     }
 }
 
+fn agent() -> ureq::Agent {
+    // ring builds in a fraction of the time that ureq's own choice, AWS-LC, takes.
+    #[allow(deprecated, reason = "it lacks only the post-quantum key exchanges")]
+    let ciphers = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers).build();
+    // A redirect could take the data, or the credentials, somewhere that the user did not name.
+    let config = ureq::Agent::config_builder().tls_config(tls).max_redirects(0).http_status_as_error(false);
+    config.timeout_connect(Some(CONNECT_TIMEOUT)).build().into()
+}
+
 /// Sends each graph, and keeps the list of those that are `there` true even if one fails.
 fn send(
     graph: &Graph<'_>,
@@ -93,9 +107,7 @@ fn send(
     let mut graphs: BTreeMap<_, _> = there.iter().map(|name| (name.clone(), Vec::new())).collect();
     graphs.extend(named.map(|(id, quads)| (graph.text(id).to_owned(), quads)));
 
-    // A redirect could take the data, or the credentials, somewhere that the user did not name.
-    let agent = ureq::Agent::config_builder().max_redirects(0).http_status_as_error(false);
-    let agent = agent.timeout_connect(Some(Duration::from_secs(30))).build().into();
+    let agent = agent();
     let triples = graphs.values().map(Vec::len).sum();
     for (name, quads) in graphs {
         if quads.is_empty() {

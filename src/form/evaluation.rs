@@ -11,6 +11,7 @@ use crate::text::fold;
 
 /// For each method, the seconds of each class that were tagged as each, by models that never saw the artist.
 /// A chart that names no artist is a group of its own. Lines of no known class are not scored.
+/// `progress` is told how many folds are done, and how many there are.
 pub fn evaluate(
     songs: &[&AnnotatedChart],
     methods: &[Method],
@@ -30,7 +31,9 @@ pub fn evaluate(
         let model =
             if methods.contains(&Method::SemiMarkov) { Model::train(&seen)? } else { Model::counted(&seen) };
         for (&method, confusion) in methods.iter().zip(&mut confusions) {
-            split.test.iter().for_each(|&song| score(&model, method, songs[song], confusion));
+            for &song in &split.test {
+                score(&model, method, songs[song], confusion);
+            }
         }
         progress.advance();
     }

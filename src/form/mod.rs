@@ -47,7 +47,7 @@ pub enum Error {
     #[error("cross-validation needs charts with named sections by at least two artists; name more charts")]
     OneArtist,
     /// The bytes are not those of a model.
-    #[error("the form model is damaged or from another version; run `folkgraph form train` again")]
+    #[error("the form model is damaged or from another version; train it again")]
     NotAModel,
 }
 

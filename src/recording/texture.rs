@@ -37,7 +37,11 @@ impl Texture {
 
     /// The lower-case name.
     pub fn name(self) -> &'static str {
-        ["solo", "ensemble", "unpitched"][self as usize]
+        match self {
+            Self::Solo => "solo",
+            Self::Ensemble => "ensemble",
+            Self::Unpitched => "unpitched",
+        }
     }
 }
 
