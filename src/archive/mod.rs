@@ -29,6 +29,7 @@ mod evaluate;
 mod export;
 mod form;
 mod import;
+mod layouts;
 mod linked_data;
 mod mine;
 #[cfg(feature = "publish")]
@@ -97,7 +98,7 @@ struct Shared {
     path: PathBuf,
     /// It is opened by the first call that needs it.
     store: Mutex<Option<Arc<Store>>>,
-    layouts: browse::Layouts,
+    layouts: layouts::Layouts,
 }
 
 /// The outcome of a change, with what it meant for the public.

@@ -25,7 +25,6 @@ pub use link::{Link, Page, Trail, Value};
 pub use ontology::OntologyTerm;
 pub use overview::{AnalysisFindings, Overview, Profile, SchemeLink};
 pub use pattern::{Example, Pattern, Share};
-pub(super) use recording::Layouts;
 pub use recording::{MappedRecording, Recording, RecordingMap, Stretch};
 pub use rule::{NamedConcept, RuleDetails};
 pub use song::{HeldPattern, Song, SongDetails, Tune};

@@ -1,12 +1,10 @@
 //! A song's recording, the songs of a tape, and a map of all the recordings.
 
-use std::sync::{Mutex, PoisonError};
-
 use serde::Serialize;
 
 use super::Link;
 use super::tree::Hierarchy;
-use crate::archive::{Access, Archive, Error};
+use crate::archive::{Archive, Error};
 use crate::graph::Graph;
 use crate::graph::vocab::recording::MACHINE_TRANSCRIBED;
 use crate::labels::Kind;
@@ -71,19 +69,6 @@ pub struct MappedRecording {
     pub class: Option<usize>,
 }
 
-/// It takes seconds to lay the recordings out, so that is done once for each state of the songs and kind of reader.
-#[derive(Default)]
-pub(in crate::archive) struct Layouts {
-    public: Mutex<Option<Layout>>,
-    private: Mutex<Option<Layout>>,
-}
-
-struct Layout {
-    input_version: u64,
-    /// Each song's place, by the part of its IRI that outlasts a change of base.
-    places: Vec<(String, [f32; 2])>,
-}
-
 impl Recording {
     pub(super) fn of(graph: &Graph<'_>, song: Id) -> Option<Self> {
         let segment = graph.segment(song)?;
@@ -127,28 +112,5 @@ impl Archive {
             let recordings = self.shared.layouts.places(graph, self.access).into_iter().map(mapped).collect();
             Ok(RecordingMap { schemes, scheme: kind, recordings, classes: Link::all(graph, classes) })
         })
-    }
-}
-
-impl Layouts {
-    fn places(&self, graph: &Graph<'_>, access: Access) -> Vec<(Id, [f32; 2])> {
-        let slot = match access {
-            Access::Public => &self.public,
-            Access::Private => &self.private,
-        };
-        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        slot.take_if(|layout| layout.input_version != graph.input_version());
-        let layout = slot.get_or_insert_with(|| {
-            let songs = graph.songs();
-            let key = |index: usize| graph.iris().key(graph.text(songs.ids()[index])).to_owned();
-            let places =
-                graph.similar_recordings(&songs).map().into_iter().map(|(index, place)| (key(index), place));
-            Layout { input_version: graph.input_version(), places: places.collect() }
-        });
-        layout
-            .places
-            .iter()
-            .filter_map(|(key, place)| Some((graph.find_resource(key).ok()?, *place)))
-            .collect()
     }
 }

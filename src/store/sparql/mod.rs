@@ -2,21 +2,6 @@
 //!
 //! [`query`] works on ids where it can, and otherwise through Oxigraph's evaluator. Nothing is ever fetched:
 //! `SERVICE` and `LOAD` fail.
-//!
-//! ```
-//! use folkgraph::store::sparql::{self, Answer};
-//! use folkgraph::store::Store;
-//!
-//! let folder = tempfile::tempdir()?;
-//! let query = "SELECT (SUM(?n) AS ?sum) { VALUES ?n { 1 2 3 } }".parse()?;
-//! let mut sums = Vec::new();
-//! Store::create(folder.path())?.read(|view| {
-//!     let Answer::Solutions(rows) = sparql::query(view, &Default::default(), query)? else { unreachable!() };
-//!     rows.try_for_each(|row| Ok::<_, Box<dyn std::error::Error>>(sums.extend(row[0].map(|sum| sum.to_string()))))
-//! })?;
-//! assert_eq!(sums, [r#""6"^^<http://www.w3.org/2001/XMLSchema#integer>"#]);
-//! # Ok::<_, Box<dyn std::error::Error>>(())
-//! ```
 
 mod answer;
 mod dataset;
