@@ -259,7 +259,7 @@ fn alternatives(sought: Sought, nearest: &[String]) -> String {
     match nearest.len() {
         0 => String::new(),
         1..=4 if !is_whole_list => format!("; did you mean {}?", quoted(nearest, " or ")),
-        ..=MOST_LISTED => format!("; there are {}", quoted(nearest, ", ")),
+        1..=MOST_LISTED => format!("; there are {}", quoted(nearest, ", ")),
         _ => format!("; there are {} and more", quoted(nearest, ", ")),
     }
 }

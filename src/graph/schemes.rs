@@ -3,6 +3,8 @@
 //! A scheme is a resource with the class of its labels and two properties: one for what a person gave, and one for
 //! that and everything broader. The ontology has four. An archive's own are each described in a graph of their own.
 
+use std::cmp::Reverse;
+
 use oxigraph::model::{BlankNode, LiteralRef};
 
 use super::vocab::{Iri, dcterms, fg, form, geo, owl, rdf, rdfs, skos};
@@ -116,9 +118,14 @@ impl Graph<'_> {
         self.schemes().into_iter().map(|kind| self.implied(kind)).collect()
     }
 
-    /// The schemes in which any song has a label.
+    /// The schemes in which any song has a label. Of the archive's own, the most used comes first.
     pub fn schemes_in_use(&self) -> Vec<Kind> {
-        self.schemes().into_iter().filter(|&kind| self.links(self.implied(kind)).next().is_some()).collect()
+        let mut in_use = self.schemes();
+        in_use.retain(|&kind| self.links(self.implied(kind)).next().is_some());
+        for own in in_use.chunk_by_mut(|a, b| !a.is_built_in() && !b.is_built_in()) {
+            own.sort_by_cached_key(|&kind| Reverse(self.count(Pattern::ANY.predicate(self.given(kind)))));
+        }
+        in_use
     }
 
     /// The scheme of a name, which may be `collection` or `section` too.

@@ -59,6 +59,13 @@ struct Annotation {
     unsettled: Vec<usize>,
 }
 
+impl Annotation {
+    fn is_in(&self, class: usize, background: Background) -> Option<bool> {
+        let is_open = || self.labels.is_empty() || self.unsettled.binary_search(&class).is_ok();
+        (background == Background::All || !is_open()).then(|| self.implied.contains(&class))
+    }
+}
+
 impl Scheme {
     /// A scheme from its classes and each song's labels. A label that another implies is dropped.
     pub fn new(classes: Vec<Class>, labels: impl IntoIterator<Item = Vec<usize>>) -> Self {
@@ -118,9 +125,13 @@ impl Scheme {
     /// Whether a song is in a class; `None` if its labels leave that open. Unknown is not no, unless the background
     /// says so.
     pub fn is_in(&self, song: usize, class: usize, background: Background) -> Option<bool> {
-        let annotation = self.annotation(song);
-        let is_open = || annotation.labels.is_empty() || annotation.unsettled.binary_search(&class).is_ok();
-        (background == Background::All || !is_open()).then(|| annotation.implied.contains(&class))
+        self.annotation(song).is_in(class, background)
+    }
+
+    /// The same for each song in turn.
+    pub fn are_in(&self, class: usize, background: Background) -> impl Iterator<Item = Option<bool>> {
+        let answers: Vec<_> = self.annotations.iter().map(|it| it.is_in(class, background)).collect();
+        self.annotation_of.iter().map(move |&annotation| answers[annotation as usize])
     }
 
     /// An empty count of songs by class.

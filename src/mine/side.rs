@@ -22,8 +22,7 @@ impl Side {
         let songs = scheme.song_count();
         let mut inside = FixedBitSet::with_capacity(songs);
         let mut settled = FixedBitSet::with_capacity(songs);
-        for song in 0..songs {
-            let answer = scheme.is_in(song, class, background);
+        for (song, answer) in scheme.are_in(class, background).enumerate() {
             inside.set(song, answer == Some(true));
             settled.set(song, answer.is_some());
         }

@@ -267,3 +267,13 @@ fn the_classes_of_a_column_go_with_its_privacy_and_with_its_songs() {
     );
     scratch.ok(&["check"]);
 }
+
+#[test]
+fn the_heat_map_starts_from_the_own_scheme_that_labels_most_songs() {
+    let scratch = Scratch::new();
+    scratch.write("songs.csv", "id,language,occasion,place\n1,Basque,Work,Araba\n2,,Wedding,Bizkaia\n");
+    scratch.ok(&["import", "songs.csv", "--label-column", "language", "--label-column", "occasion"]);
+    let archive = folkgraph::archive::Archive::open(scratch.path("folkgraph-store")).unwrap();
+    let schemes = archive.heat_map(&Default::default()).unwrap().schemes;
+    assert_eq!(schemes.map(|scheme| scheme.name()), ["occasion", "place"]);
+}

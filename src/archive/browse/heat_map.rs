@@ -1,6 +1,5 @@
 //! The classes of one scheme against those of another.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::tree::Hierarchy;
@@ -111,11 +110,11 @@ impl Axis {
     fn of(hierarchy: Hierarchy<'_, '_>, songs: &Numbering, within: Option<Id>, room: usize) -> Vec<Self> {
         let graph = hierarchy.graph;
         let labelling = graph.labelling(songs, hierarchy.kind);
-        let numbered = |class| Some((class, labelling.position(&graph.iri(class))?));
-        let classes: Vec<_> = hierarchy.axis(within, room).into_iter().filter_map(numbered).collect();
-        let side = |&(_, number): &(Id, usize)| Side::of_class(&labelling.scheme, number, Background::Known);
-        let sides: Vec<_> = classes.par_iter().map(side).collect();
-        classes.into_iter().zip(sides).map(|((class, _), side)| Self::new(graph, class, side)).collect()
+        let axis = |class| {
+            let number = labelling.position(&graph.iri(class))?;
+            Some(Self::new(graph, class, Side::of_class(&labelling.scheme, number, Background::Known)))
+        };
+        hierarchy.axis(within, room).into_iter().filter_map(axis).collect()
     }
 
     fn new(graph: &Graph<'_>, class: Id, side: Side) -> Self {

@@ -18,7 +18,6 @@ use super::recording::decimal;
 use super::vocab::recording::{END, START};
 use super::vocab::{Iri, fg, form as terms};
 use super::{Description, Graph, Iris, Songs};
-use crate::form::Lettering;
 use crate::intake::Song;
 use crate::music::chart::{Chart, Section, SectionClass};
 use crate::music::chord::Progression;
@@ -48,10 +47,17 @@ fn class_iri(class: SectionClass) -> NamedNode {
 
 /// Adds to a song that is being imported. Every further resource must point to it with `fg:song`, by which
 /// it is replaced, withheld and removed along with the song.
-pub(super) fn describe(description: &mut Description<'_, '_>, song: &Song, id: &str) {
+pub(super) fn describe(
+    description: &mut Description<'_, '_>,
+    song: &Song,
+    lettering: Option<&str>,
+    id: &str,
+) {
+    if let Some(lettering) = lettering {
+        description.literal(terms::LETTERED_FORM, lettering);
+    }
     let mut progression = Progression::default();
     if let Some(melody) = &song.melody {
-        description.literal(terms::LETTERED_FORM, Lettering::of(melody).to_string());
         progression = Progression::of_symbols(&song.chords, melody);
     }
     if let Some(stored) = &song.chart {

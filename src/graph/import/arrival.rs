@@ -5,6 +5,7 @@ use std::mem::take;
 use oxigraph::model::LiteralRef;
 use rayon::prelude::*;
 
+use crate::form::Lettering;
 use crate::graph::sources::{Dossier, Origin, Register, StoredSong};
 use crate::graph::vocab::fg;
 use crate::graph::{Error, Graph};
@@ -16,6 +17,8 @@ pub(super) struct Arrival {
     pub song: Song,
     /// The text of its melody.
     pub melody: Option<String>,
+    /// The letters of its melody's form.
+    pub lettering: Option<String>,
     /// What this source alone says of it.
     pub dossier: Dossier,
 }
@@ -29,6 +32,7 @@ impl Arrival {
 
     pub fn new(mut song: Song) -> Self {
         let melody = song.melody.as_ref().map(ToString::to_string);
+        let lettering = song.melody.as_ref().map(|melody| Lettering::of(melody).to_string());
         let origin = Origin::of(&song, melody.as_deref());
         let dossier = Dossier {
             row: song.row_entries().to_vec(),
@@ -36,7 +40,7 @@ impl Arrival {
             origin,
             ..Dossier::default()
         };
-        Self { song, melody, dossier }
+        Self { song, melody, lettering, dossier }
     }
 }
 

@@ -13,14 +13,21 @@ pub(super) struct Draft {
     /// Its dossier as it is stored, unless it is new.
     pub before: Option<Dossier>,
     pub dossier: Dossier,
-    /// What was read from its file and the text of its melody, if the import has its file.
-    pub music: Option<(Song, Option<String>)>,
+    /// What was read from its file, if the import has that.
+    pub music: Option<Music>,
     /// Where the source has it. A song is also written for its restriction or a column's privacy alone.
     pub place: Option<Place>,
     /// The cell on access in its row, if a table of this import has one.
     pub access_cell: Option<String>,
     /// Whether it has content that a curator withheld.
     pub inherits_decision: bool,
+}
+
+/// A song as its file has it, with the texts that were worked out from its melody.
+pub(super) struct Music {
+    pub song: Song,
+    pub melody: Option<String>,
+    pub lettering: Option<String>,
 }
 
 impl Draft {
@@ -38,7 +45,7 @@ impl Draft {
 
     /// Lays what a source says over the dossier. `table` is the register's number for the table that lists it.
     pub fn hear(&mut self, arrival: Arrival, table: Option<usize>) {
-        let Arrival { song, melody, dossier: said } = arrival;
+        let Arrival { song, melody, lettering, dossier: said } = arrival;
         let is_listed = song.place.table.is_some();
         if is_listed {
             self.access_cell = said.row.iter().find(|entry| entry.is(Field::Access)).map(Entry::text);
@@ -52,7 +59,7 @@ impl Draft {
         self.place.get_or_insert_with(|| song.place.clone());
         if let Some(origin) = said.origin {
             self.dossier.hear_file(said.header, origin);
-            self.music = Some((song, melody));
+            self.music = Some(Music { song, melody, lettering });
         }
     }
 

@@ -8,7 +8,7 @@ use oxigraph::model::{Literal, NamedNode};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::Draft;
+use super::draft::{Draft, Music};
 use super::reading::Reading;
 use super::{Imported, Resolver, literal};
 use crate::graph::privacy::{PrivateColumns, Secrets, restricts};
@@ -133,7 +133,8 @@ impl Edit<'_> {
 /// The IRI of each sound file that some drafts were read from.
 fn tapes(graph: &Graph<'_>, collection: &str, drafts: &[Draft]) -> FxHashMap<Arc<Path>, NamedNode> {
     let mut songs = FxHashMap::<_, (&intake::recording::File, Vec<&str>)>::default();
-    for (draft, (song, _)) in drafts.iter().filter_map(|draft| Some((draft, draft.music.as_ref()?))) {
+    for (draft, Music { song, .. }) in drafts.iter().filter_map(|draft| Some((draft, draft.music.as_ref()?)))
+    {
         if let Some((path, recording)) = song.file.as_ref().zip(song.recording.as_ref()) {
             songs.entry(Arc::clone(path)).or_insert((&recording.file, Vec::new())).1.push(&draft.id);
         }
@@ -156,7 +157,7 @@ impl Writer<'_, '_> {
         let song = self.edit.intern(&song);
         facts.extend(self.values(&reading.record));
         self.recorded.extend(facts.iter().map(|(property, _)| *property));
-        if let Some((music, melody)) = &draft.music {
+        if let Some(Music { song: music, melody, .. }) = &draft.music {
             let voice = music.voice.as_ref().filter(|voice| !reading.secrets.are_repeated_in(voice));
             for (property, text) in [(fg::MELODY, melody.as_ref()), (fg::VOICE, voice)] {
                 facts.extend(text.map(|text| {
@@ -174,11 +175,11 @@ impl Writer<'_, '_> {
             .a(fg::SONG)
             .literal(dcterms::IDENTIFIER, draft.id.as_str())
             .link(fg::IN_COLLECTION, self.collection);
-        if let Some((music, _)) = &draft.music {
+        if let Some(Music { song: music, lettering, .. }) = &draft.music {
             if let Some(tape) = music.file.as_ref().and_then(|file| self.tapes.get(file)) {
                 recording::describe(&mut description, music, tape);
             }
-            form::describe(&mut description, music, &draft.id);
+            form::describe(&mut description, music, lettering.as_deref(), &draft.id);
         }
         let overruled = self
             .edit

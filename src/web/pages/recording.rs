@@ -89,7 +89,10 @@ impl Page<'_> {
         };
         let body = html! {
             p.lead { "Recordings lie close together when their pitches move alike. Directions mean nothing." }
-            p { "Colour by " @for &choice in &map.schemes { a href=(self.to_with("recordings", [("by", choice.name())])) aria-current=[(choice == map.scheme).then_some("true")] { (choice) } " " } }
+            p { "Colour by " @for (index, &choice) in map.schemes.iter().enumerate() {
+                @if index > 0 { ", " }
+                a href=(self.to_with("recordings", [("by", choice.name())])) aria-current=[(choice == map.scheme).then_some("true")] { (choice) }
+            } }
             svg.map.scatter viewBox="0 0 960 600" role="group" aria-label="The recordings by likeness of mode" {
                 @for recording in &map.recordings {
                     @let [x, y] = recording.position;

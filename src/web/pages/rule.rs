@@ -31,13 +31,13 @@ impl Page<'_> {
     fn counts(&self, rule: &Rule) -> Markup {
         let row = |table: Table| html! { @for count in [table.both, table.a - table.both, table.a] { td { (grouped(count as usize)) } } };
         html! {
-            table.counts {
+            div.scroll { table.counts {
                 thead { tr { td {} th scope="col" { (self.link(&rule.consequent.link)) } th scope="col" { "Not" } th scope="col" { "All" } } }
                 tbody {
                     tr { th scope="row" { (self.link(&rule.antecedent.link)) } (row(rule.table)) }
                     tr { th scope="row" { "Other songs" } (row(rule.table.without_a())) }
                 }
-            }
+            } }
             p.muted { "By chance, about " (format!("{:.1}", rule.table.expected())) " songs would have both." }
         }
     }
