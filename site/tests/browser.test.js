@@ -77,6 +77,7 @@ browse("a curator accepts a suggestion with one key, and takes it back", async (
 browse(
   "no page is wider than a phone",
   async (page) => {
+    run("labels", "rename", "place", "Lapurdi", "Lapurdi and the coast of the Euskalherrikoiparraldekoeskualdea");
     const paths = ["", "genres", "places", "place/nafarroa", "heatmap", "songs", "search?words=izarra", "sparql", "ontology"];
     for (const path of [...paths, "song/synthetic-demo/synthetic-0001"]) {
       await page.goto(`/${path}`, { waitUntil: "networkidle" });

@@ -35,7 +35,7 @@ pub const PREFIXES: [(&str, &str); 17] = [
     ("crm", "http://www.cidoc-crm.org/cidoc-crm/"),
 ];
 
-/// An IRI with one of the [`PREFIXES`] in place of its namespace, if it has one.
+/// An IRI with one of the usual prefixes in place of its namespace, if it has one.
 pub fn abbreviated(iri: &str) -> String {
     let short =
         PREFIXES.iter().find_map(|(prefix, start)| Some(format!("{prefix}:{}", iri.strip_prefix(start)?)));
