@@ -23,6 +23,7 @@
 
 mod analyse;
 pub mod browse;
+pub mod cells;
 mod concept;
 mod curate;
 mod evaluate;

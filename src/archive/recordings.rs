@@ -66,7 +66,7 @@ impl Archive {
             losses.push(loss);
             progress.advance();
         })?;
-        let kept = self.change("encoder train", |edit| edit.keep_encoder(&encoder, schooling))?;
+        let kept = self.change("encoder train", |edit| Ok(edit.keep_encoder(&encoder, schooling)))?;
         let last = &losses[losses.len() - losses.len().div_ceil(LAST_STEPS)..];
         Ok(Trained {
             recordings: performances.len(),
@@ -84,7 +84,7 @@ impl Archive {
             let (chosen, performances) = graph.performances(&songs);
             let embedding =
                 |(song, numbers): (usize, _)| Embedding { song: songs.names()[song].clone(), numbers };
-            Ok(chosen.into_iter().zip(encoder.embed_all(&performances)?).map(embedding).collect())
+            Ok(chosen.into_iter().zip(encoder.embed_all(&performances)).map(embedding).collect())
         })
     }
 

@@ -3,11 +3,10 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use folkgraph::archive::{self, Caveat, LentAnswer as Answer, SHIPPED, Shipped, abbreviated, write_answer};
+use folkgraph::archive::{self, Caveat, LentAnswer as Answer, SHIPPED, Shipped, cells, write_answer};
 use folkgraph::read::text;
 use oxigraph::io::RdfFormat;
 use oxigraph::model::TermRef;
-use oxigraph::model::vocab::xsd;
 use oxigraph::sparql::results::QueryResultsFormat;
 
 use super::context::assignment;
@@ -129,7 +128,7 @@ fn print(context: &Context, results: Answer<'_>, rows_for_reading: usize) -> Out
                     triple.predicate.as_ref().into(),
                     triple.object.as_ref(),
                 ];
-                table.push(terms.map(exact).into())?;
+                table.push(terms.map(cells::exact).into())?;
             }
             table.finish()?;
         }
@@ -137,9 +136,9 @@ fn print(context: &Context, results: Answer<'_>, rows_for_reading: usize) -> Out
             let mut table = context
                 .table(&solutions.variables().iter().map(|variable| variable.as_str()).collect::<Vec<_>>())?;
             let (cell, most) = if table.is_for_reading() {
-                (readable as fn(TermRef<'_>) -> Cell, rows_for_reading)
+                (cells::readable as fn(TermRef<'_>) -> Cell, rows_for_reading)
             } else {
-                (exact as _, usize::MAX)
+                (cells::exact as _, usize::MAX)
             };
             let mut rows = 0;
             solutions.try_for_each(|row| {
@@ -157,26 +156,4 @@ fn print(context: &Context, results: Answer<'_>, rows_for_reading: usize) -> Out
         }
     }
     Ok(None)
-}
-
-fn exact(term: TermRef<'_>) -> Cell {
-    match term {
-        TermRef::NamedNode(iri) => iri.as_str().into(),
-        TermRef::BlankNode(node) => node.to_string().into(),
-        TermRef::Literal(literal) => literal.value().into(),
-    }
-}
-
-fn readable(term: TermRef<'_>) -> Cell {
-    let cell = match term {
-        TermRef::NamedNode(iri) => Some(abbreviated(iri.as_str()).into()),
-        TermRef::Literal(literal) if literal.datatype() == xsd::INTEGER => {
-            literal.value().parse().ok().map(Cell::Integer)
-        }
-        TermRef::Literal(literal) if literal.datatype() == xsd::DOUBLE => {
-            literal.value().parse().ok().map(Cell::Number)
-        }
-        _ => None,
-    };
-    cell.unwrap_or_else(|| exact(term))
 }

@@ -16,7 +16,7 @@ pub fn associations(a: &Scheme, b: &Scheme, settings: &Settings) -> Findings<usi
     let fisher = Fisher::up_to(songs.len());
     let threshold = settings.threshold();
     let test_class = |class: usize| {
-        let answers: Vec<_> = songs.clone().map(|song| a.is_in(song, class, background)).collect();
+        let answers: Vec<_> = a.are_in(class, background).collect();
         let mut members = b.tally(background);
         let mut settled = b.tally(background);
         members.count(songs.clone().filter(|&song| answers[song] == Some(true)));

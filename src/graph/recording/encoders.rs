@@ -41,8 +41,8 @@ impl Graph<'_> {
 impl Edit<'_> {
     /// Keeps an encoder, in place of any earlier one of its recipe, and tells whether the public may use it. If not,
     /// the public keeps the one that it had.
-    pub fn keep_encoder(&mut self, encoder: &Encoder, schooling: Schooling) -> Result<bool, Error> {
-        let (recipe, bytes) = (encoder.recipe(), encoder.to_bytes()?);
+    pub fn keep_encoder(&mut self, encoder: &Encoder, schooling: Schooling) -> bool {
+        let (recipe, bytes) = (encoder.recipe(), encoder.to_bytes());
         let is_public =
             !schooling.saw_restricted && !self.graph().has_withheld_since(schooling.input_version);
         self.set_blob(&withheld_blob(recipe), (!is_public).then_some(&bytes));
@@ -50,7 +50,7 @@ impl Edit<'_> {
             self.set_blob(&public_blob(recipe), Some(&bytes));
             self.set_blob(&outlived_blob(recipe), None);
         }
-        Ok(is_public)
+        is_public
     }
 
     /// Withholds every public encoder, and returns how many there were.

@@ -96,7 +96,7 @@ impl Graph<'_> {
         }
         for recipe in Recipe::ALL {
             let Some(encoder) = self.encoder(recipe)? else { continue };
-            let embeddings = encoder.embed_all(&performances)?;
+            let embeddings = encoder.embed_all(&performances);
             add(format!("encoder, {}", recipe.name()), &embeddings, &embeddings);
         }
         let space = Space::of(&performances);

@@ -11,7 +11,7 @@
 //! let drone = |pitch| Performance::new(&Contour::at_rate(20, vec![Frame::sure(Cents(pitch)); 99]), None);
 //! let performances: Vec<_> = [6000.0, 6700.0].into_iter().filter_map(drone).collect();
 //! let encoder = Encoder::train(&performances, &[], Training { steps: 1, ..Training::default() }, |_| {})?;
-//! assert_eq!(encoder.embed(&performances[0])?.len(), 256);
+//! assert_eq!(encoder.embed(&performances[0]).len(), 256);
 //! # Ok::<_, folkgraph::recording::encoder::Error>(())
 //! ```
 
@@ -177,7 +177,7 @@ impl Encoder {
     }
 
     /// The mean direction of a performance's slices. The default recipe weighs the opening most.
-    pub fn embed(&self, performance: &Performance) -> Result<Vec<f32>, Error> {
+    pub fn embed(&self, performance: &Performance) -> Vec<f32> {
         let frames = Source::new(performance, self.recipe).covering_slices();
         let mut embeddings = self.network.forward(&frames, SLICE, Moments::Running).embeddings;
         let fading = match self.recipe {
@@ -190,21 +190,21 @@ impl Encoder {
             add_scaled(&mut total, LEAST_WEIGHT + (-fading * slice as f32).exp(), embedding);
         }
         normalise(&mut total);
-        Ok(total)
+        total
     }
 
     /// The embedding of each performance.
-    pub fn embed_all(&self, performances: &[Performance]) -> Result<Vec<Vec<f32>>, Error> {
+    pub fn embed_all(&self, performances: &[Performance]) -> Vec<Vec<f32>> {
         performances.par_iter().map(|performance| self.embed(performance)).collect()
     }
 
     /// The weights as little-endian numbers.
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         for parameter in self.network.clone().parameters() {
             bytes.extend(parameter.weights().values().iter().flat_map(|weight| weight.to_le_bytes()));
         }
-        Ok(bytes)
+        bytes
     }
 
     /// The reverse of [`to_bytes`](Self::to_bytes).

@@ -50,8 +50,8 @@ fn a_stored_encoder_keeps_its_embeddings() {
     for (recipe, expected) in [(Recipe::PitchClass, pitch_class), (Recipe::Paper, paper)] {
         let bytes = stored_weights(recipe.channels());
         let encoder = Encoder::from_bytes(recipe, &bytes).unwrap();
-        assert_close(encoder.embed(&performance(0)).unwrap().into_iter().step_by(32), &expected, 1e-5);
-        assert!(encoder.to_bytes().unwrap() == bytes);
+        assert_close(encoder.embed(&performance(0)).into_iter().step_by(32), &expected, 1e-5);
+        assert!(encoder.to_bytes() == bytes);
         assert!(matches!(Encoder::from_bytes(recipe, &[bytes, vec![0]].concat()), Err(Error::Foreign)));
     }
 }
@@ -124,8 +124,8 @@ fn every_recipe_lowers_its_loss_and_survives_storage() {
         let encoder =
             Encoder::train(&performances, &[Some(0), Some(1)], training, |loss| losses.push(loss)).unwrap();
         assert!(losses[3] < losses[0] || losses[3] == 0.0, "{recipe:?}: {losses:?}");
-        let stored = Encoder::from_bytes(recipe, &encoder.to_bytes().unwrap()).unwrap();
-        assert_eq!(stored.embed(&performances[0]).unwrap(), encoder.embed(&performances[0]).unwrap());
+        let stored = Encoder::from_bytes(recipe, &encoder.to_bytes()).unwrap();
+        assert_eq!(stored.embed(&performances[0]), encoder.embed(&performances[0]));
     }
     let regional = Training { recipe: Recipe::Region, ..Training::default() };
     assert!(matches!(Encoder::train(&performances, &[], regional, |_| {}), Err(Error::TooFewRegions)));
